@@ -1,0 +1,27 @@
+"""Exact DBSCAN at every (eps, MinPts) from one search."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from densweep.errors import InputError
+
+if TYPE_CHECKING:
+    from densweep.engine.estimator import DBSCAN
+    from densweep.engine.grid import Grid, sweep
+
+__all__ = ["DBSCAN", "Grid", "InputError", "sweep"]
+
+# Loaded on first use: the workflow starts many short jobs that need only NumPy.
+_HOMES = {"DBSCAN": "engine.estimator", "Grid": "engine.grid", "sweep": "engine.grid"}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version(__name__)
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

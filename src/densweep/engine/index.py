@@ -1,0 +1,54 @@
+"""The neighbour index: the one search from which the hierarchy of each smaller MinPts follows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from densweep.engine.bridges import complete_forest
+from densweep.engine.condense import Condenser
+from densweep.engine.distances import Units
+from densweep.engine.forest import link_all, unlinked_forest
+from densweep.engine.hierarchy import Hierarchy
+from densweep.engine.neighbors import Lists, find_lists
+from densweep.engine.resolution import Resolution
+from densweep.engine.tree import Tree
+from densweep.engine.workers import Workers
+
+
+class Index(NamedTuple):
+    """Neighbour lists of some depth, and a spanning forest for MinPts = depth + 1.
+
+    A pair within eps that is in neither row's list has two rows that are core even at that
+    MinPts, so the forest connects them. Lists and forest thus hold the links of any smaller MinPts.
+    """
+
+    order: np.ndarray  # position -> row
+    lists: Lists
+    spanning: Lists  # one link for each position
+    beyond: float
+    units: Units
+
+
+def index_from_tree(tree: Tree, depth: int, resolution: Resolution, workers: Workers) -> Index:
+    lists = find_lists(tree, depth, resolution, workers)
+    forest = unlinked_forest(lists.core_distances(depth + 1), resolution.beyond)
+    complete_forest(tree, forest, lists, resolution, workers)
+    spanning = Lists(0, forest.parent.reshape(-1, 1), forest.height.reshape(-1, 1))
+    return Index(tree.order, lists, spanning, resolution.beyond, tree.units)
+
+
+def derive_hierarchy(
+    index: Index, min_pts: int, workers: Workers, interpret: bool = False
+) -> Hierarchy:
+    """For a MinPts of at most the index's depth + 1."""
+    forest = unlinked_forest(index.lists.core_distances(min_pts), index.beyond)
+    is_deepest = min_pts > index.lists.positions.shape[1]
+    sources = [index.spanning] if is_deepest else [index.lists, index.spanning]
+    link_all(forest, sources, workers, interpret)
+    condenser = Condenser(forest, index.order, interpret)
+    placed = workers.map(
+        "Placing border rows",
+        lambda bounds: condenser.place(index.lists.between(*bounds)),
+        workers.ranges(len(index.order)),
+    )
+    return condenser.finish(placed, index.units)

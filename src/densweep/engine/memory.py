@@ -1,0 +1,30 @@
+"""Refuse work that cannot fit, before it starts."""
+
+from pathlib import Path
+
+from densweep.errors import InputError
+
+_GIB = 2**30
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def search_bytes(rows: int, values: int, depth: int, hierarchies: int) -> int:
+    """An estimate of a search's peak, on top of its input."""
+    tree, lists, forests = 14 * values + 12, 12 * depth, 64
+    return rows * (tree + lists + forests + 36 * hierarchies)
+
+
+def require_memory(needed: int, work: str) -> None:
+    if needed > _GIB // 4 and needed > (limit := memory_limit()):
+        raise InputError(
+            f"{work} needs about {needed / _GIB:,.1f} GiB of memory, "
+            f"but the limit here is {limit / _GIB:,.1f} GiB"
+        )
+
+
+def memory_limit() -> int:
+    import psutil
+
+    limit = psutil.virtual_memory().available
+    container = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
+    return min(limit, int(container)) if container.isdigit() else limit

@@ -1,0 +1,165 @@
+"""The metrics by name, and how each turns a numeric table into points that kernels can search."""
+
+import math
+from numbers import Real
+from typing import NamedTuple
+
+import numpy as np
+
+from densweep.engine import distances
+from densweep.engine.distances import Measure, Units
+from densweep.errors import InputError
+
+EARTH_RADIUS_KM = 6371.0088
+MINKOWSKI_FAMILY = ("euclidean", "manhattan", "chebyshev", "minkowski")
+NAMES = (
+    *MINKOWSKI_FAMILY,
+    *("cosine", "geographic", "haversine", "jaccard", "matching", "gower", "precomputed"),
+)
+_ALIASES = {
+    "l2": "euclidean",
+    "l1": "manhattan",
+    "cityblock": "manhattan",
+    "hamming": "matching",
+}
+_NAMED_POWERS = {1.0: "manhattan", 2.0: "euclidean", math.inf: "chebyshev"}
+_SKETCH_COLUMNS = 8
+
+
+class Metric(NamedTuple):
+    name: str = "euclidean"
+    p: float = 2.0
+
+    @staticmethod
+    def named(name: object, p: object = None) -> "Metric":
+        """Accepts scikit-learn's names too. Only `minkowski` reads `p`."""
+        name = _ALIASES.get(name, name) if isinstance(name, str) else name
+        if not isinstance(name, str) or name not in NAMES:
+            raise InputError(f"unknown metric {name!r}; choose one of {', '.join(NAMES)}")
+        if name != "minkowski":
+            return Metric(name)
+        p = 2.0 if p is None else p
+        if not isinstance(p, Real) or not float(p) >= 1:
+            raise InputError(f"the minkowski metric needs p of at least 1, not {p!r}")
+        return Metric(_NAMED_POWERS.get(float(p), name), float(p))
+
+
+class Points(NamedTuple):
+    measure: Measure
+    units: Units
+    values: np.ndarray
+    coordinates: np.ndarray
+    sketch: np.ndarray = np.empty((1, 0), np.float32)
+
+    def take(self, rows: slice) -> "Points":
+        values = self.values[rows]
+        coordinates = values if self.coordinates is self.values else self.coordinates[rows]
+        return self._replace(values=values, coordinates=coordinates, sketch=self.sketch[rows])
+
+
+def as_points(table: np.ndarray, metric: Metric, spans: np.ndarray) -> Points:
+    """`table` and `spans` come from a `Coding`."""
+    width = table.shape[1]
+    match metric.name:
+        case "euclidean":
+            return _plain(table, distances.SQUARES, Units(distances.SQUARE_ROOT))
+        case "manhattan":
+            return _plain(table, distances.ABSOLUTE, Units())
+        case "chebyshev":
+            return _plain(table, distances.LARGEST, Units())
+        case "matching":
+            return _plain(table, distances.CAPPED, Units(distances.SHARE, float(width)))
+        case "geographic" | "haversine":
+            return _on_sphere(table, in_degrees=metric.name == "geographic")
+        case "minkowski":
+            return _minkowski(table, metric.p)
+        case "cosine":
+            return _cosine(table)
+        case "jaccard":
+            return _jaccard(table)
+        case "gower":
+            return _gower(table, spans)
+    raise ValueError(f"{metric.name} distances do not come from points")
+
+
+def _plain(table: np.ndarray, norm: int, units: Units) -> Points:
+    return Points(Measure(norm, table.shape[1], norm, table.shape[1]), units, table, table)
+
+
+def _minkowski(table: np.ndarray, p: float) -> Points:
+    width = table.shape[1]
+    # The p-norm is at least this share of the Euclidean one, which needs no powers.
+    factor = min(1.0, width ** (1 / p - 0.5)) * (1 - 1e-9)
+    measure = Measure(distances.MINKOWSKI, width, distances.SQUARES, width, factor, 1e-150, p)
+    return Points(measure, Units(), table, table)
+
+
+def _on_sphere(table: np.ndarray, in_degrees: bool) -> Points:
+    """Chords between unit vectors rank pairs as arcs do, and know no date line or pole."""
+    name = "geographic" if in_degrees else "haversine"
+    if table.shape[1] != 2:
+        raise InputError(
+            f"the {name} metric needs two columns, latitude and longitude, not {table.shape[1]}"
+        )
+    radians = np.radians(table) if in_degrees else table
+    # The margin admits a pole that was rounded to float32.
+    outside = np.abs(radians) > np.array([np.pi / 2, 2 * np.pi]) * (1 + 1e-7)
+    for row, column in np.argwhere(outside)[:1]:
+        advice = (
+            "Latitude (-90 to 90) comes first, then longitude (-360 to 360), in degrees."
+            if in_degrees
+            else "It takes radians; for degrees, use the geographic metric."
+        )
+        raise InputError(
+            f"{('latitude', 'longitude')[column]} {table[row, column]} in row {row} "
+            f"is out of range for the {name} metric. {advice}"
+        )
+    latitude, longitude = radians.T
+    ring = np.cos(latitude)
+    unit = np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])
+    radius = EARTH_RADIUS_KM if in_degrees else 1.0
+    return _plain(unit, distances.SQUARES, Units(distances.ARC, radius))
+
+
+def _cosine(table: np.ndarray) -> Points:
+    """A row of zeros has no direction: as in scikit-learn, it is at distance 1 from the others."""
+    rows, width = table.shape
+    values = np.empty((rows, width + 1))
+    scaled, length = values[:, :width], values[:, width]
+    # Scaling by a power of two changes no digit, and keeps the squares from overflowing.
+    largest = np.maximum(table.max(axis=1), -table.min(axis=1))
+    np.ldexp(table, -np.frexp(largest)[1][:, None], out=scaled)
+    for start in range(0, rows, 4096):
+        block = distances.Columns(scaled[start : start + 4096].T.copy(), 0, 1)
+        length[start : start + 4096] = np.sqrt(distances.dot(width, block, block))
+    length[length == 0] = 1.0
+    slack = 4 * distances.rounding_error(width)
+    # Between unit vectors, cosine distance is half the squared Euclidean one.
+    measure = Measure(distances.COSINE, width + 1, distances.SQUARES, width, 0.5, slack)
+    return Points(measure, Units(), values, scaled / length[:, None])
+
+
+def _jaccard(present: np.ndarray) -> Points:
+    rows, items = present.shape
+    words = -(-items // 64)
+    values = np.zeros((rows, words + 1))
+    values.view(np.uint8)[:, : -(-items // 8)] = np.packbits(present, axis=1)
+    # Counts over groups of items differ by no more than the sets do.
+    groups = range(min(items, _SKETCH_COLUMNS))
+    sketch = np.column_stack([present[:, at :: len(groups)].sum(axis=1) for at in groups])
+    values[:, words] = sketch.sum(axis=1)
+    measure = Measure(
+        distances.JACCARD, words + 1, distances.ABSOLUTE, len(groups), 1 / items, 1e-9
+    )
+    return Points(measure, Units(), values, sketch.astype(np.float64))
+
+
+def _gower(table: np.ndarray, spans: np.ndarray) -> Points:
+    width = table.shape[1]
+    # A missing value is near every other, so only complete columns bound the distance.
+    is_complete = ~np.isnan(table).any(axis=0)
+    # The next power of two stands in for the span, because it scales without rounding.
+    scale = np.ldexp(1.0, -np.frexp(np.nextafter(spans, 0))[1])
+    coordinates = np.where(is_complete, table * scale, 0.0)
+    measure = Measure(distances.GOWER, width, distances.CAPPED, width, 1 / width, 1e-9, 2.0, spans)
+    return Points(measure, Units(), table, coordinates)

@@ -1,0 +1,56 @@
+"""From a coded table to its hierarchies, by whichever path suits it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from densweep.engine.coding import Coding
+from densweep.engine.deep import deep_hierarchies
+from densweep.engine.hierarchy import Hierarchy
+from densweep.engine.index import derive_hierarchy, index_from_tree
+from densweep.engine.matrix import index_from_matrix
+from densweep.engine.memory import require_memory, search_bytes
+from densweep.engine.metrics import Points
+from densweep.engine.precomputed import checked_distances
+from densweep.engine.resolution import EVERY_EPS, Resolution
+from densweep.engine.sketch import with_sketch
+from densweep.engine.tree import build_tree
+from densweep.engine.workers import Workers
+
+LARGEST_LISTED_MIN_PTS = 64  # above it, neighbour lists would outgrow everything else
+
+
+def find_hierarchies(
+    source: Points | np.ndarray,
+    min_pts: Sequence[int],
+    eps: Sequence[float] | None = None,
+    threads: int | None = None,
+) -> dict[int, Hierarchy]:
+    """`source` is points or a distance matrix. Results hold at the given `eps`, or at every eps."""
+    is_matrix = isinstance(source, np.ndarray)
+    rows, width = (len(source), 0) if isinstance(source, np.ndarray) else source.values.shape
+    found = {each: Hierarchy.all_noise(rows) for each in min_pts if each > rows}
+    limit = rows if is_matrix else min(rows, LARGEST_LISTED_MIN_PTS)
+    listed = [each for each in min_pts if each <= limit]
+    deep = [each for each in min_pts if limit < each <= rows]
+    depth = max([2, *listed]) - 1
+    require_memory(
+        search_bytes(rows, width, depth, len(min_pts)),
+        f"a sweep of {rows:,} rows at {len(min_pts)} MinPts values up to {max(min_pts)}",
+    )
+    with Workers(threads, rows * (width or rows)) as workers:
+        if isinstance(source, np.ndarray):
+            index = index_from_matrix(source, depth, workers)
+        else:
+            resolution = Resolution.for_eps(eps, source.units) if eps else EVERY_EPS
+            tree = build_tree(with_sketch(source, workers), workers)
+            if deep:
+                found |= deep_hierarchies(tree, deep, resolution, workers)
+            if listed:
+                index = index_from_tree(tree, depth, resolution, workers)
+            del tree
+        return found | {each: derive_hierarchy(index, each, workers) for each in listed}
+
+
+def search_source(table: np.ndarray, coding: Coding) -> Points | np.ndarray:
+    return checked_distances(table) if coding.metric.name == "precomputed" else coding.points(table)

@@ -1,0 +1,71 @@
+"""DBSCAN at one setting, with row weights, and the labelling of new rows."""
+
+import numpy as np
+
+from densweep.engine.bridges import complete_forest
+from densweep.engine.condense import Condenser
+from densweep.engine.forest import unlinked_forest
+from densweep.engine.hierarchy import NOISE
+from densweep.engine.memory import require_memory, search_bytes
+from densweep.engine.metrics import Points
+from densweep.engine.neighbors import Lists
+from densweep.engine.resolution import Resolution
+from densweep.engine.sketch import with_sketch
+from densweep.engine.tree import Tree, build_tree
+from densweep.engine.within import lowest_label, weighs_enough
+from densweep.engine.workers import Workers
+
+
+def cluster_once(
+    points: Points, eps: float, enough: float, weights: np.ndarray, threads: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's label, and whether it is core: whether its neighbourhood weighs `enough`.
+
+    Counting stops there and keeps no lists, so neither eps nor MinPts costs memory.
+    """
+    rows, width = points.values.shape
+    require_memory(search_bytes(rows, width, 0, 1), f"DBSCAN on {rows:,} rows")
+    resolution = Resolution.for_eps([eps], points.units)
+    beyond = resolution.beyond
+    no_lists = Lists(0, np.empty((rows, 0), np.uint32), np.empty((rows, 0)))
+    with Workers(threads, points.values.size) as workers:
+        tree = build_tree(with_sketch(points, workers), workers)
+        is_core = weighs_enough(tree, weights[tree.order], enough, beyond, workers)
+        forest = unlinked_forest(np.where(is_core, 0.0, beyond), beyond)
+        complete_forest(tree, forest, no_lists, resolution, workers)
+        condenser = Condenser(forest, tree.order)
+        labels = condenser.finish([condenser.place(no_lists)], points.units).labels(eps)
+        core_rows = labels != NOISE
+        _label_by_reach(tree, labels, tree, labels, beyond, workers)
+    return labels, core_rows
+
+
+def label_new_rows(
+    points: Points, core_labels: np.ndarray, eps: float, threads: int | None
+) -> np.ndarray:
+    """`points` holds new rows and then core rows. Each new one joins the lowest cluster in reach."""
+    new = len(points.values) - len(core_labels)
+    labels = np.full(new, NOISE, np.int32)
+    if len(core_labels):
+        beyond = Resolution.for_eps([eps], points.units).beyond
+        with Workers(threads, points.values.size) as workers:
+            points = with_sketch(points, workers)
+            asking = build_tree(points.take(slice(new)), workers)
+            tree = build_tree(points.take(slice(new, None)), workers)
+            _label_by_reach(asking, labels, tree, core_labels, beyond, workers)
+    return labels
+
+
+def _label_by_reach(
+    asking: Tree,
+    labels: np.ndarray,
+    tree: Tree,
+    core_labels: np.ndarray,
+    beyond: float,
+    workers: Workers,
+) -> None:
+    """Give the noise rows of `labels` the lowest core label in reach."""
+    offered = np.where(core_labels == NOISE, np.inf, core_labels)[tree.order]
+    lowest = lowest_label(asking, labels[asking.order] == NOISE, tree, offered, beyond, workers)
+    reached = np.flatnonzero(np.isfinite(lowest))
+    labels[asking.order[reached]] = lowest[reached]
