@@ -1,0 +1,1 @@
+"""Choosing a setting, and testing whether its clusters are real."""
