@@ -1,0 +1,194 @@
+"""How well one setting's clusters survive on fewer rows, and on rows they were not fitted to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from densweep.engine.graph import cluster_distances, label_by_distances
+from densweep.engine.hierarchy import NOISE
+from densweep.engine.metrics import Points
+from densweep.engine.settings import eps_values, min_pts_values
+from densweep.engine.single import cluster_once, label_new_rows
+from densweep.errors import InputError
+from densweep.stats.replicates import generator
+
+Source = Points | np.ndarray  # points, or a matrix of distances
+
+KEPT_SHARE = 0.75
+_FEWEST_SUBSAMPLES, _MOST_SUBSAMPLES = 3, 20
+_ROW_BUDGET = 2_000_000  # over all subsamples
+
+
+@dataclass(frozen=True, eq=False)
+class Holdout:
+    """Shares are of the fitted rows or of the new rows. The arrays are by cluster number.
+
+    `agreement` is the adjusted Rand index between the new rows' predicted labels and those from
+    clustering the new rows alone, with noise as one more label: 1 is the same, 0 is chance.
+    """
+
+    fitted_rows: int
+    new_rows: int
+    fitted_noise: float
+    new_noise: float
+    fitted_shares: np.ndarray
+    new_shares: np.ndarray
+    agreement: float
+
+
+def subsample_count(rows: int) -> int:
+    return min(max(_ROW_BUDGET // rows, _FEWEST_SUBSAMPLES), _MOST_SUBSAMPLES)
+
+
+def cluster_stability(
+    source: Source,
+    eps: float,
+    min_pts: int,
+    labels: np.ndarray,
+    seed: int = 0,
+    threads: int | None = None,
+) -> np.ndarray:
+    """By cluster number: its mean best Jaccard overlap with a cluster of a subsample.
+
+    This is the measure of Hennig (2007). A subsample that holds no row of a cluster does not count
+    for it, and a cluster that none holds gets 0.
+    """
+    labels = _checked(source, eps, min_pts, labels)
+    rows = len(labels)
+    totals, trials = np.zeros((2, labels.max() + 1))
+    for subsample in range(subsample_count(rows) if len(totals) else 0):
+        kept = np.flatnonzero(_random_mask(rows, KEPT_SHARE, seed, "stability", subsample))
+        again, _ = _cluster(source, kept, eps, _thinned(min_pts, KEPT_SHARE), threads)
+        totals += _best_overlaps(labels[kept], again, len(totals))
+        trials += _sizes(labels[kept], len(totals)) > 0
+    return totals / np.maximum(trials, 1)
+
+
+def holdout(
+    source: Source, eps: float, min_pts: int, is_new: np.ndarray, threads: int | None = None
+) -> Holdout:
+    """Fit the setting to the rows of `source` that are not new, and try it on those that are."""
+    is_new = _checked(source, eps, min_pts, is_new)
+    if is_new.dtype != np.bool_ or is_new.all() or not is_new.any():
+        raise InputError("is_new must be True for some rows and False for the others")
+    fitted, predicted = _fit_and_predict(source, eps, min_pts, is_new, threads)
+    alone = _thinned(min_pts, len(predicted) / len(fitted))
+    afresh, _ = _cluster(source, np.flatnonzero(is_new), eps, alone, threads)
+    return _summary(fitted, predicted, fitted.max() + 1, _adjusted_rand(predicted, afresh))
+
+
+def split_holdout(
+    source: Source,
+    eps: float,
+    min_pts: int,
+    labels: np.ndarray,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Holdout:
+    """`holdout` for a setting chosen on all rows: fit a seeded half, and try it on the other.
+
+    A cluster of the half takes the number that most of its rows have in `labels`.
+    """
+    labels = _checked(source, eps, min_pts, labels)
+    if len(labels) < 2:
+        raise InputError("a split needs at least 2 rows")
+    is_new, halved = _random_mask(len(labels), 0.5, seed, "holdout"), _thinned(min_pts, 0.5)
+    fitted, predicted = _fit_and_predict(source, eps, halved, is_new, threads)
+    afresh, _ = _cluster(source, np.flatnonzero(is_new), eps, halved, threads)
+    own, given, shared = _shared_rows(fitted, labels[~is_new])
+    number = np.full(fitted.max() + 2, NOISE)
+    by_size = np.argsort(shared, kind="stable")
+    number[own[by_size]] = given[by_size]  # the largest overlap is written last
+    number[NOISE] = NOISE
+    agreement = _adjusted_rand(predicted, afresh)
+    return _summary(number[fitted], number[predicted], labels.max() + 1, agreement)
+
+
+def _checked(source: Source, eps: float, min_pts: int, by_row: np.ndarray) -> np.ndarray:
+    eps_values([eps])
+    min_pts_values([min_pts])
+    by_row = np.asarray(by_row)
+    rows = len(source if isinstance(source, np.ndarray) else source.values)
+    if by_row.shape != (rows,) or by_row.dtype.kind not in "bi":
+        raise InputError(
+            f"expected a whole number for each of {rows} rows, "
+            f"not {by_row.dtype} values of shape {by_row.shape}"
+        )
+    return by_row
+
+
+def _random_mask(rows: int, share: float, seed: int, stage: str, number: int = 0) -> np.ndarray:
+    return generator(seed, stage, number).permutation(rows) < round(share * rows)
+
+
+def _thinned(min_pts: int, share: float) -> int:
+    """The MinPts that asks for the same density of a `share` of the rows."""
+    return max(min(min_pts, 2), 1 + round(share * (min_pts - 1)))
+
+
+def _take(points: Points, rows: np.ndarray) -> Points:
+    values = points.values.take(rows, axis=0)
+    is_plain = points.coordinates is points.values
+    coordinates = values if is_plain else points.coordinates.take(rows, axis=0)
+    return points._replace(values=values, coordinates=coordinates)
+
+
+def _cluster(
+    source: Source, rows: np.ndarray, eps: float, min_pts: int, threads: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Labels and core flags from clustering only `rows`."""
+    weights = np.ones(len(rows))
+    if isinstance(source, np.ndarray):
+        return cluster_distances(source[np.ix_(rows, rows)], eps, min_pts, weights)
+    return cluster_once(_take(source, rows), float(eps), float(min_pts), weights, threads)
+
+
+def _fit_and_predict(
+    source: Source, eps: float, min_pts: int, is_new: np.ndarray, threads: int | None
+) -> tuple[np.ndarray, np.ndarray]:
+    old, new = np.flatnonzero(~is_new), np.flatnonzero(is_new)
+    fitted, is_core = _cluster(source, old, eps, min_pts, threads)
+    cores, core_labels = old[is_core], fitted[is_core]
+    if isinstance(source, np.ndarray):
+        return fitted, label_by_distances(source[np.ix_(new, cores)], core_labels, eps)
+    points = _take(source, np.append(new, cores))
+    return fitted, label_new_rows(points, core_labels, float(eps), threads)
+
+
+def _summary(fitted: np.ndarray, new: np.ndarray, clusters: int, agreement: float) -> Holdout:
+    return Holdout(
+        fitted_rows=len(fitted),
+        new_rows=len(new),
+        fitted_noise=float(np.mean(fitted == NOISE)),
+        new_noise=float(np.mean(new == NOISE)),
+        fitted_shares=_sizes(fitted, clusters) / len(fitted),
+        new_shares=_sizes(new, clusters) / len(new),
+        agreement=agreement,
+    )
+
+
+def _sizes(labels: np.ndarray, clusters: int = 0) -> np.ndarray:
+    return np.bincount(labels - NOISE, minlength=clusters + 1)[1:]
+
+
+def _shared_rows(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The pairs of labels that occur, and their rows. A full table could be quadratic in size."""
+    width = int(other.max()) + 2
+    pairs, shared = np.unique((one.astype(np.int64) + 1) * width + other + 1, return_counts=True)
+    return pairs // width - 1, pairs % width - 1, shared
+
+
+def _best_overlaps(labels: np.ndarray, again: np.ndarray, clusters: int) -> np.ndarray:
+    pairs = np.array(_shared_rows(labels, again))
+    one, other, shared = pairs[:, (pairs[:2] != NOISE).all(axis=0)]
+    best = np.zeros(clusters)
+    np.maximum.at(best, one, shared / (_sizes(labels)[one] + _sizes(again)[other] - shared))
+    return best
+
+
+def _adjusted_rand(one: np.ndarray, other: np.ndarray) -> float:
+    counts = _shared_rows(one, other)[2], np.bincount(one + 1), np.bincount(other + 1)
+    both, first, second = (float(each @ (each - 1)) for each in counts)
+    chance = first * second / max(len(one) * (len(one) - 1), 1)
+    most = (first + second) / 2
+    return 1.0 if both == most else (both - chance) / (most - chance)

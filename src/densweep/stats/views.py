@@ -1,0 +1,49 @@
+"""Ways to look at a table. Clusters that many columns blur can be plain in two."""
+
+import numpy as np
+
+from densweep.stats.nulls import Parts
+
+_WHOLE_AXES = 12  # beyond this, neighbours say little about density and are slow to find
+_BLUR = 0.1  # of a flag's step: enough that no two rows coincide
+
+
+def views(parts: Parts, are_baskets: bool, rng: np.random.Generator) -> list[np.ndarray]:
+    """Euclidean points for each view. Data and null draws choose their views by the same rules."""
+    numbers, flags = parts
+    found = []
+    if numbers.shape[1]:
+        found.append(leading_axes(numbers, _WHOLE_AXES))
+    if numbers.shape[1] > 2:
+        scaled = (numbers - numbers.mean(axis=0)) / numbers.std(axis=0)
+        found += [leading_axes(scaled, 2), _most_split_pair(scaled)]
+    if flags.shape[1]:
+        sizes = np.maximum(flags.sum(axis=1, keepdims=True), 1) if are_baskets else 1
+        # As in Gower's distance, a number's range counts as much as a change of category.
+        table = np.hstack(
+            [numbers * (np.sqrt(2) / np.ptp(numbers, axis=0)), flags / np.sqrt(sizes)]
+        )
+        axes = leading_axes(table, 6, always=True)
+        axes += rng.normal(0, _BLUR / np.sqrt(np.mean(sizes)), axes.shape)
+        found += [axes, axes[:, :2]]
+    return found
+
+
+def leading_axes(table: np.ndarray, most: int, always: bool = False) -> np.ndarray:
+    """The rows on their first principal axes. A narrow table is left as it is, unless `always`."""
+    if table.shape[1] <= most and not always:
+        return table
+    centred = table - table.mean(axis=0)
+    if table.shape[1] > len(table):
+        variances, rows = np.linalg.eigh(centred @ centred.T)
+        return (rows * np.sqrt(np.maximum(variances, 0)))[:, ::-1][:, :most].copy()
+    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :most]
+
+
+def _most_split_pair(scaled: np.ndarray) -> np.ndarray:
+    """The two columns in which one cut explains the largest share of the variance."""
+    rows = len(scaled)
+    below = np.arange(1, rows)[:, None]
+    explained = np.cumsum(np.sort(scaled, axis=0), axis=0)[:-1] ** 2 / (below * (rows - below))
+    edge = rows // 20  # cutting off a few outliers is no split
+    return scaled[:, np.argsort(explained[edge : rows - 1 - edge].max(axis=0))[-2:]]
