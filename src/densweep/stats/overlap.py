@@ -1,0 +1,53 @@
+"""How two labellings of the same rows overlap, in memory that grows only with the rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from densweep.engine.hierarchy import NOISE
+
+
+class Overlaps(NamedTuple):
+    """An entry for each pair of clusters that share rows."""
+
+    first: np.ndarray
+    second: np.ndarray
+    rows: np.ndarray
+
+    @staticmethod
+    def between(first: np.ndarray, second: np.ndarray) -> "Overlaps":
+        in_both = (first != NOISE) & (second != NOISE)
+        width = int(second.max()) + 2
+        pairs = first[in_both].astype(np.int64) * width + second[in_both]
+        pairs, rows = np.unique(pairs, return_counts=True)
+        return Overlaps(pairs // width, pairs % width, rows)
+
+
+def is_largest(clusters: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Marks the entry with the highest score for each cluster; the first, if several tie."""
+    best = np.zeros(clusters.max(initial=0) + 1, scores.dtype)
+    np.maximum.at(best, clusters, scores)
+    tied = np.flatnonzero(scores == best[clusters])
+    first = np.full(len(best), len(scores))
+    np.minimum.at(first, clusters[tied], tied)
+    return first[clusters] == np.arange(len(scores))
+
+
+def cluster_sizes(labels: np.ndarray) -> np.ndarray:
+    return np.bincount(labels - NOISE)[1:]
+
+
+def agreement(groups: np.ndarray, labels: np.ndarray) -> float:
+    """From 0 to 1: the groups' mean Jaccard overlap with their best clusters.
+
+    A group weighs the root of its size, so that small ones count. Rows in other clusters cost.
+    """
+    group, cluster, shared = Overlaps.between(groups, labels)
+    if not len(shared):
+        return 0.0
+    in_group, in_cluster = cluster_sizes(groups), cluster_sizes(labels)
+    jaccard = shared / (in_group[group] + in_cluster[cluster] - shared)
+    best, weights = is_largest(group, jaccard), np.sqrt(in_group)
+    in_cluster[cluster[best]] = 0
+    stray_share = in_cluster.sum() / len(labels)
+    return float(jaccard[best] @ weights[group[best]] / weights.sum() * (1 - stray_share))

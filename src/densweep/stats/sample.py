@@ -1,0 +1,131 @@
+"""The rows on which density is judged: a bounded sample, free of the artefacts of recording."""
+
+from typing import NamedTuple, TypeGuard
+
+import numpy as np
+
+from densweep.engine import distances
+from densweep.engine.index import Index, index_from_tree
+from densweep.engine.matrix import index_from_matrix
+from densweep.engine.metrics import Points
+from densweep.engine.resolution import EVERY_EPS
+from densweep.engine.sketch import with_sketch
+from densweep.engine.tree import build_tree
+from densweep.engine.workers import Workers
+
+Source = Points | np.ndarray
+
+SEED = 731_904_562  # not a common one: the same stream may have made the user's table
+SAMPLE_ROWS = 20_000
+FEW_LEVELS = 12  # up to here a column may be a code, a year or a month; beyond, it is a measurement
+_FEW_PILES = 15  # so few distinct rows show no density; how often they repeat is all there is
+_VALLEY = 1 / 3  # of the lower of the peaks beside it
+
+
+class Sample(NamedTuple):
+    source: Source
+    rows: np.ndarray  # where its rows are in the table
+    repeats: float  # how many of the sampled rows there were for each distinct one
+
+
+def row_count(source: Source) -> int:
+    return len(source if isinstance(source, np.ndarray) else source.values)
+
+
+def some_rows(rows: int, limit: int) -> np.ndarray:
+    """At most `limit` row numbers, ascending, and the same on every call."""
+    return np.sort(np.random.default_rng(SEED).choice(rows, min(rows, limit), replace=False))
+
+
+def take(source: Source, rows: np.ndarray) -> Source:
+    if len(rows) == row_count(source):
+        return source
+    if isinstance(source, np.ndarray):
+        return source[np.ix_(rows, rows)]
+    values = source.values[rows]
+    coordinates = values if source.coordinates is source.values else source.coordinates[rows]
+    return source._replace(values=values, coordinates=coordinates)
+
+
+def neighbour_index(source: Source, depth: int, workers: Workers) -> Index:
+    if isinstance(source, np.ndarray):
+        return index_from_matrix(source, depth, workers)
+    tree = build_tree(with_sketch(source, workers), workers)
+    return index_from_tree(tree, depth, EVERY_EPS, workers)
+
+
+def usual_step(levels: np.ndarray) -> float:
+    """The median gap between two or more ascending values."""
+    return float(np.quantile(np.diff(levels), 0.5, method="lower"))
+
+
+def draw_sample(source: Source, workers: Workers) -> Sample:
+    """Rounding and repeated rows both make peaks of density that are not clusters.
+
+    Rounded values are spread over their step, and repeats that rounding does not explain go.
+    """
+    rows = some_rows(row_count(source), SAMPLE_ROWS)
+    source = take(source, rows)
+    distinct = _distinct_rows(source)
+    repeats = len(rows) / len(distinct)
+    is_lattice = _fills_lattice(take(source, distinct), workers)
+    if not is_lattice:
+        if len(distinct) <= _FEW_PILES:
+            return Sample(source, rows, repeats)
+        source, rows = take(source, distinct), rows[distinct]
+    if _has_coordinates(source):
+        steps = [_rounding_step(column, is_lattice) for column in source.values.T]
+        offsets = np.random.default_rng(SEED).uniform(-0.5, 0.5, source.values.shape)
+        spread = source.values + offsets * steps
+        source = source._replace(values=spread, coordinates=spread)
+    return Sample(source, rows, repeats)
+
+
+def _distinct_rows(source: Source) -> np.ndarray:
+    if isinstance(source, np.ndarray):
+        return np.unique([row.argmin() for row in source])
+    # Compared as bytes, because packed sets and missing values may read as NaN.
+    values = np.ascontiguousarray(source.values)
+    return np.sort(np.unique(values.view(f"V{values[0].nbytes}"), return_index=True)[1])
+
+
+def _has_coordinates(source: Source) -> TypeGuard[Points]:
+    """Whether the metric is a plain norm of the columns."""
+    norms = distances.SQUARES, distances.ABSOLUTE, distances.LARGEST, distances.MINKOWSKI
+    return (
+        isinstance(source, Points)
+        and source.measure.formula in norms
+        and source.units.root != distances.ARC
+    )
+
+
+def _rounding_step(column: np.ndarray, is_lattice: bool) -> float:
+    """The step of a rounded measurement. It is 0 for a code, whose gaps DBSCAN will meet."""
+    levels, counts = np.unique(column, return_counts=True)
+    if not 3 <= len(levels) < len(column):
+        return 0.0
+    step = usual_step(levels)
+    if is_lattice or len(levels) > FEW_LEVELS:
+        return step
+    # Few levels still measure something if they fall into groups, with rare or no levels between.
+    peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
+    has_valley = (counts < _VALLEY * peaks - np.sqrt(peaks)).any()
+    has_gap = ((np.diff(levels) > 1.5 * step) & (np.minimum(peaks[1:], peaks[:-1]) > 10)).any()
+    return step if len(levels) > 3 and (has_valley or has_gap) else 0.0
+
+
+def _fills_lattice(distinct: Source, workers: Workers) -> bool:
+    """Whether levels are evenly spaced, and most distinct rows have another in the next cell."""
+    if not _has_coordinates(distinct):
+        return False
+    steps = []
+    for levels in map(np.unique, distinct.values.T):
+        if len(levels) >= 3:
+            steps.append(usual_step(levels))
+            if np.isclose(np.diff(levels), steps[-1], rtol=0.01, atol=0).mean() <= 0.4:
+                return False
+    if not steps:
+        return False
+    index = neighbour_index(distinct, 1, workers)
+    nearest = np.median(index.units.true_distance(index.lists.distances))
+    return bool(nearest <= 1.3 * np.quantile(steps, 0.5, method="lower"))
