@@ -11,7 +11,7 @@ import numpy as np
 
 from densweep.engine import lanes
 from densweep.engine.forest import Forest, link, link_lists, merge_height
-from densweep.engine.jit import Kernel, helper
+from densweep.engine.jit import Kernel, as_position, helper
 from densweep.engine.lanes import Lanes
 from densweep.engine.neighbors import Lists
 from densweep.engine.resolution import Resolution, round_down
@@ -132,7 +132,7 @@ def _link_leaves(
     unseen &= lanes.load(forest.core, leaf.start) < forest.beyond
     while unseen:
         lane, unseen = lanes.first_lane(unseen), unseen & unseen - 1
-        other = np.uint32(leaf.start + lane)
+        other = as_position(leaf.start + lane)
         heights = lanes.larger(distances_to(tree, queries, leaf, lane), core)
         heights = lanes.larger(heights, forest.core[other])
         if not heights < enough:
@@ -142,7 +142,7 @@ def _link_leaves(
         while late:
             query, late = lanes.first_lane(late), late & late - 1
             height = lanes.lane(round_down(resolution, heights), query)
-            link(forest, np.uint32(queries.start + query), other, height)
+            link(forest, as_position(queries.start + query), other, height)
 
 
 @helper
@@ -156,7 +156,7 @@ def _merge_heights(forest: Forest, queries: Leaf, other: int, floor: Lanes) -> L
     while unknown:
         stand_in = lanes.lane(stand_ins, lanes.first_lane(unknown))
         alike = stand_ins == stand_in
-        heights = lanes.where(alike, merge_height(forest, np.uint32(stand_in), other), heights)
+        heights = lanes.where(alike, merge_height(forest, as_position(stand_in), other), heights)
         unknown &= ~alike
     return heights
 
@@ -165,12 +165,12 @@ def _merge_heights(forest: Forest, queries: Leaf, other: int, floor: Lanes) -> L
 def _summarise(tree: Tree, node: int, forest: Forest, summary: _Summary) -> None:
     if is_leaf(tree, node):
         start, stop = span(tree, node)
-        elder, settled = np.uint32(start), 0.0
+        elder, settled = as_position(start), 0.0
         for position in range(start + 1, stop):
             if forest.core[position] < forest.core[elder]:
-                elder = np.uint32(position)
+                elder = as_position(position)
         for position in range(start, stop):
-            settled = max(settled, _delay(forest, np.uint32(position), elder))
+            settled = max(settled, _delay(forest, as_position(position), elder))
     else:
         left, right = children(tree, node)
         elder, younger = summary.eldest[left], summary.eldest[right]

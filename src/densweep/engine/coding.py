@@ -58,6 +58,26 @@ class Coding:
     def points(self, table: np.ndarray) -> Points:
         return as_points(table, self.metric, self.spans)
 
+    def stacked(self, new: np.ndarray, old: np.ndarray) -> Points:
+        """New rows, which may hold more kinds of item, followed by the rows that were fitted."""
+        return self.points(
+            np.vstack([new, np.pad(old, [(0, 0), (0, new.shape[1] - old.shape[1])])])
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """Categories and items must be text."""
+        return {
+            "metric": list(self.metric) if self.metric.name == "minkowski" else [self.metric.name],
+            "spans": self.spans.tolist(),
+            "levels": list(self.levels.items()),
+            "items": self.items,
+        }
+
+    @staticmethod
+    def from_json(saved: dict[str, Any]) -> "Coding":
+        spans = np.array(saved["spans"], np.float64)
+        return Coding(Metric(*saved["metric"]), spans, dict(saved["levels"]), saved["items"])
+
     def _mixed(self, frame: Any, learn: bool) -> np.ndarray:
         import pandas as pd
 

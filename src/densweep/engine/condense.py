@@ -7,7 +7,7 @@ import numpy as np
 from densweep.engine.distances import Units
 from densweep.engine.forest import Forest, eldest, merge_height
 from densweep.engine.hierarchy import Hierarchy
-from densweep.engine.jit import Kernel, helper
+from densweep.engine.jit import Kernel, as_position, helper
 from densweep.engine.neighbors import Lists
 
 
@@ -78,7 +78,7 @@ def _place(forest: Forest, lists: Lists, rows: _Placement, claims: Claims) -> in
     for line in range(len(lists.positions)):
         if count + lists.positions.shape[1] > len(claims.rows):
             return -1
-        position = np.uint32(lists.start + line)
+        position = as_position(lists.start + line)
         core, row = forest.core[position], rows.order[position]
 
         # Until a row is core, all rows within eps of it are nearer than its core distance.
@@ -133,4 +133,4 @@ def _find_founders(rows: _Placement, least_core: np.ndarray, founders: np.ndarra
 def _point_at_peaks(forest: Forest, peaks: np.ndarray) -> None:
     for peak in peaks:
         if forest.height[peak] < forest.beyond:
-            forest.parent[peak] = eldest(forest, np.uint32(peak), forest.height[peak])
+            forest.parent[peak] = eldest(forest, as_position(peak), forest.height[peak])

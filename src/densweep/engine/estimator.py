@@ -107,10 +107,7 @@ class DBSCAN(ClusterMixin, BaseEstimator):
         core_labels = self.labels_[self.core_sample_indices_]
         if self._coding.metric.name == "precomputed":
             return label_by_distances(table[:, self.core_sample_indices_], core_labels, self._eps)
-        unseen_items = table.shape[1] - self._cores.shape[1]
-        points = self._coding.points(
-            np.vstack([table, np.pad(self._cores, [(0, 0), (0, unseen_items)])])
-        )
+        points = self._coding.stacked(table, self._cores)
         return label_new_rows(points, core_labels, self._eps, self._threads()).astype(np.intp)
 
     def _read(self, X: Any, reset: bool) -> tuple[Any, Any]:

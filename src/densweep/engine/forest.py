@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from densweep.engine import lanes
-from densweep.engine.jit import Kernel, helper
+from densweep.engine.jit import Kernel, as_position, helper
 from densweep.engine.neighbors import Lists
 from densweep.engine.workers import Workers
 
@@ -111,4 +111,4 @@ def link_lists(forest: Forest, lists: Lists, start: int, stop: int, inside: bool
             other = lists.positions[position, rank]
             if ((start <= other) & (other < stop)) == inside:
                 height = max(core, forest.core[other], lists.distances[position, rank])
-                link(forest, np.uint32(position), other, height)
+                link(forest, as_position(position), other, height)

@@ -37,7 +37,7 @@ class Grid:
         return self._hierarchy(eps, min_pts).core <= eps
 
     def table(self) -> "pd.DataFrame":
-        """A row for each cell: its clusters, its noise, core and border rows, its largest cluster."""
+        """For each cell: its clusters; its noise, core and border rows; its largest cluster."""
         import pandas as pd
 
         def describe(cell: tuple[float, int]) -> tuple[float, ...]:

@@ -1,5 +1,6 @@
 """Every DBSCAN result at one MinPts, in a form that NumPy alone cuts at any eps."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +48,14 @@ class Hierarchy(NamedTuple):
         founders, claims = (group[:0], never[:0]), (group[:0], group[:0], never[:0])
         return Hierarchy(never, never, group, group[:1], never[:1], *founders, *claims)
 
+    @staticmethod
+    def load(path: Path) -> "Hierarchy":
+        with np.load(path) as saved:
+            return Hierarchy(**saved)
+
+    def save(self, path: Path) -> None:
+        np.savez(path, **self._asdict())
+
     def labels(self, eps: float) -> np.ndarray:
         """Each row's cluster, or -1 for noise."""
         cluster = self._number_clusters(eps)
@@ -74,3 +83,9 @@ class Hierarchy(NamedTuple):
         number = np.full(len(root), NOISE, np.int32)
         number[in_order] = np.arange(len(in_order))
         return number.take(root)
+
+
+def load_core_distances(path: Path) -> np.ndarray:
+    """Of a saved hierarchy, without reading the rest."""
+    with np.load(path) as saved:
+        return saved["core"]

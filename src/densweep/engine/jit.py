@@ -7,18 +7,24 @@ every array in and spread the work over threads.
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from densweep.sources import source_digest
+from densweep.sources import PACKAGE, digest_files
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime (_nrt), threads do not fight over the arrays' reference counts.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _unregistered_helpers: list[Callable[..., Any]] = []
 _lock = threading.Lock()
+
+# Casts for kernels. An unsigned position spares each array look-up a test for a negative index,
+# and a cast keeps Numba from compiling a helper once more for a literal argument.
+as_position: Callable[[Any], Any] = np.uint32
+as_int: Callable[[Any], Any] = np.int64
 
 
 def helper(function: Function) -> Function:
@@ -54,11 +60,16 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     while _unregistered_helpers:
         register_jitable(forceinline=True, **_OPTIONS)(_unregistered_helpers.pop())
     # Numba names the cache file after the function, and would miss an edit to a helper.
-    function.__qualname__ += "_" + source_digest("engine/*.py")
+    function.__qualname__ += "_" + _engine_digest()
     kernel = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # raised when neither the package nor the home folder is writable
         kernel.enable_caching()
     return kernel
+
+
+@cache
+def _engine_digest() -> str:
+    return digest_files(sorted(PACKAGE.glob("engine/*.py")))
 
 
 def read_only(table: np.ndarray) -> np.ndarray:

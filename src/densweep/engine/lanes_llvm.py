@@ -42,7 +42,7 @@ def _define(function: Any, result: Any, parameters: tuple, emit: Callable[..., A
     def result_for(*given: Any) -> Any:
         return result if LANES in given or not is_operator else None
 
-    typers = {
+    typers: dict[int, Callable[..., Any]] = {
         0: lambda: result,
         1: lambda a: result_for(a),
         2: lambda a, b: result_for(a, b),

@@ -70,6 +70,7 @@ def as_points(table: np.ndarray, metric: Metric, spans: np.ndarray) -> Points:
         case "matching":
             return _plain(table, distances.CAPPED, Units(distances.SHARE, float(width)))
         case "geographic" | "haversine":
+            check_on_sphere(table, metric.name)
             return _on_sphere(table, in_degrees=metric.name == "geographic")
         case "minkowski":
             return _minkowski(table, metric.p)
@@ -94,26 +95,30 @@ def _minkowski(table: np.ndarray, p: float) -> Points:
     return Points(measure, Units(), table, table)
 
 
-def _on_sphere(table: np.ndarray, in_degrees: bool) -> Points:
-    """Chords between unit vectors rank pairs as arcs do, and know no date line or pole."""
-    name = "geographic" if in_degrees else "haversine"
+def check_on_sphere(table: np.ndarray, metric: str, row_numbers: np.ndarray | None = None) -> None:
     if table.shape[1] != 2:
         raise InputError(
-            f"the {name} metric needs two columns, latitude and longitude, not {table.shape[1]}"
+            f"the {metric} metric needs two columns, latitude and longitude, not {table.shape[1]}"
         )
-    radians = np.radians(table) if in_degrees else table
+    in_degrees = metric == "geographic"
     # The margin admits a pole that was rounded to float32.
-    outside = np.abs(radians) > np.array([np.pi / 2, 2 * np.pi]) * (1 + 1e-7)
-    for row, column in np.argwhere(outside)[:1]:
+    limits = np.array([90, 360]) * (1 if in_degrees else np.pi / 180) * (1 + 1e-7)
+    for row, column in np.argwhere(np.abs(table) > limits)[:1]:
         advice = (
             "Latitude (-90 to 90) comes first, then longitude (-360 to 360), in degrees."
             if in_degrees
             else "It takes radians; for degrees, use the geographic metric."
         )
         raise InputError(
-            f"{('latitude', 'longitude')[column]} {table[row, column]} in row {row} "
-            f"is out of range for the {name} metric. {advice}"
+            f"{('latitude', 'longitude')[column]} {table[row, column]} in row "
+            f"{row if row_numbers is None else row_numbers[row]} "
+            f"is out of range for the {metric} metric. {advice}"
         )
+
+
+def _on_sphere(table: np.ndarray, in_degrees: bool) -> Points:
+    """Chords between unit vectors rank pairs as arcs do, and know no date line or pole."""
+    radians = np.radians(table) if in_degrees else table
     latitude, longitude = radians.T
     ring = np.cos(latitude)
     unit = np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])

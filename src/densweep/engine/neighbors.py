@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from densweep.engine import lanes
-from densweep.engine.jit import Kernel, helper
+from densweep.engine.jit import Kernel, as_int, helper
 from densweep.engine.lanes import WIDTH, Lanes
 from densweep.engine.resolution import Resolution, round_down
 from densweep.engine.screen import screen
@@ -111,7 +111,7 @@ def _search(
         members = range(party, tree.after[party])
         for home in members:
             _reset(_ranking(rankings, home - party), leaf_at(tree, home), resolution.beyond)
-        seen, waiting = 0, push_surroundings(tree, np.int64(0), party, stack)
+        seen, waiting = 0, push_surroundings(tree, as_int(0), party, stack)
         while waiting:
             waiting -= 1
             node = stack[waiting]
@@ -129,7 +129,7 @@ def _search(
         for home in members:
             if is_leaf(tree, home):
                 _write(_ranking(rankings, home - party), leaf_at(tree, home), resolution, lists)
-        party = np.int64(tree.after[party])
+        party = as_int(tree.after[party])
 
 
 @helper

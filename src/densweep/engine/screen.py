@@ -1,7 +1,5 @@
 """Rule out rows of a leaf by their sketch, before any exact distance is computed."""
 
-import numpy as np
-
 from densweep.engine import lanes
 from densweep.engine.distances import MINKOWSKI, Columns
 from densweep.engine.jit import helper

@@ -43,7 +43,7 @@ def cluster_once(
 def label_new_rows(
     points: Points, core_labels: np.ndarray, eps: float, threads: int | None
 ) -> np.ndarray:
-    """`points` holds new rows and then core rows. Each new one joins the lowest cluster in reach."""
+    """`points` holds new rows, then core rows. Each new one joins the lowest cluster in reach."""
     new = len(points.values) - len(core_labels)
     labels = np.full(new, NOISE, np.int32)
     if len(core_labels):
@@ -54,6 +54,19 @@ def label_new_rows(
             tree = build_tree(points.take(slice(new, None)), workers)
             _label_by_reach(asking, labels, tree, core_labels, beyond, workers)
     return labels
+
+
+def have_enough_neighbors(
+    points: Points, new: int, eps: float, enough: int, threads: int | None
+) -> np.ndarray:
+    """For each of the first `new` rows, whether `enough` of the remaining rows lie within eps."""
+    with Workers(threads, points.values.size) as workers:
+        tree = build_tree(with_sketch(points, workers), workers)
+        weights = (tree.order >= new).astype(np.float64)
+        beyond = Resolution.for_eps([eps], points.units).beyond
+        has_enough = np.empty(len(weights), np.bool_)
+        has_enough[tree.order] = weighs_enough(tree, weights, float(enough), beyond, workers)
+    return has_enough[:new]
 
 
 def _label_by_reach(

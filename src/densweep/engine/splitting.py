@@ -3,7 +3,7 @@
 import numpy as np
 
 from densweep.engine import lanes
-from densweep.engine.jit import Kernel, helper
+from densweep.engine.jit import Kernel, as_int, helper
 from densweep.engine.workers import Workers
 
 START, STOP, AXIS = range(3)  # the columns of a table of nodes
@@ -60,7 +60,7 @@ def _split(
             rows = order[start:stop]
             axis, pivot = _choose_plane(coordinates, rows, 1 + len(rows) // _SAMPLE)
             if np.isnan(pivot):
-                axis, pivot = _choose_plane(coordinates, rows, np.int64(1))
+                axis, pivot = _choose_plane(coordinates, rows, as_int(1))
             if np.isnan(pivot):  # all rows are the same
                 middle = (start + stop) // 2
             else:

@@ -20,7 +20,7 @@ from densweep.engine.distances import (
     lower_bound,
     reduced_distance,
 )
-from densweep.engine.jit import Kernel, helper, read_only
+from densweep.engine.jit import Kernel, as_int, helper, read_only
 from densweep.engine.lanes import Lanes
 from densweep.engine.metrics import Points
 from densweep.engine.splitting import AXIS, START, STOP, split_rows
@@ -131,7 +131,7 @@ def is_leaf(tree: Tree, node: int) -> bool:
 
 @helper
 def children(tree: Tree, node: int) -> tuple[int, int]:
-    return node + 1, np.int64(tree.after[node + 1])
+    return node + 1, as_int(tree.after[node + 1])
 
 
 @helper

@@ -3,8 +3,9 @@
 import numpy as np
 
 from densweep.engine import lanes
-from densweep.engine.jit import Kernel
+from densweep.engine.jit import Kernel, as_int
 from densweep.engine.screen import screen
+from densweep.engine.splitting import START, STOP
 from densweep.engine.tree import (
     Tree,
     distances_to,
@@ -16,7 +17,6 @@ from densweep.engine.tree import (
     push_surroundings,
     subtrees,
 )
-from densweep.engine.splitting import START, STOP
 from densweep.engine.workers import Workers
 
 
@@ -89,7 +89,7 @@ def _weigh(
             continue
         queries = leaf_at(tree, home)
         total, short = lanes.full(0.0), queries.occupied
-        waiting = push_surroundings(tree, np.int64(0), home, stack)
+        waiting = push_surroundings(tree, as_int(0), home, stack)
         while waiting and short:
             waiting -= 1
             node = stack[waiting]

@@ -1,0 +1,116 @@
+"""Which columns and rows are clustered, and how they are scaled."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from running import shops
+
+from densweep import InputError
+from densweep.study.prepare import prepare
+from densweep.tables.preparation import Preparation
+from densweep.tables.read import ReadOptions, read_table
+from densweep.tables.table import Table
+
+SHOPS = shops(120).drop(columns="year")
+MEASURED = SHOPS[["spend", "visits"]]
+
+
+def test_each_column_left_out_has_its_reason():
+    rng = np.random.default_rng(0)
+    frame = SHOPS.assign(
+        CustomerID=rng.integers(0, 10**6, 120),
+        n=np.arange(120),
+        mixed_up=rng.permutation(120) + 500,
+        same=7,
+        sparse=np.where(np.arange(120) < 9, rng.random(120), np.nan),
+        nothing=np.nan,
+        remark=[f"note {number}" for number in range(120)],
+        day=pd.date_range("2026-01-01", periods=120),
+        paid=rng.integers(0, 10**6, 120),
+    )
+    record = prepare(Table.of(frame)).record
+    assert record["columns"]["used"] == ["spend", "visits", "paid"]
+    assert record["rows"] == {"read": 120, "used": 120, "excluded": 0}
+    reasons = {
+        **dict.fromkeys(["shop id", "CustomerID"], "identifier"),
+        **dict.fromkeys(["n", "mixed_up"], "row numbers"),
+        **{"kind": "describe", "same": "constant", "sparse": "missing in 92%", "nothing": "empty"},
+        **{"remark": "free text", "day": "dates"},
+    }
+    assert record["columns"]["left_out"].keys() == reasons.keys()
+    for name, reason in reasons.items():
+        assert reason in record["columns"]["left_out"][name]
+    assert record["describing"] == ["kind", "sparse"]
+
+
+def test_a_table_of_categories_uses_matching():
+    frame = pd.DataFrame({"a": list("xxyy") * 5, "b": ["u", "v", "NA", "v"] * 5, "c": "same"})
+    prepared = prepare(Table.of(frame))
+    assert prepared.preparation.coding.metric.name == "matching"
+    assert prepared.is_used.tolist() == [True, True, False, True] * 5
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, (MEASURED - MEASURED.mean()) / MEASURED.std(ddof=0)),
+        (
+            {"scale": "robust"},
+            (MEASURED - MEASURED.median()) / (MEASURED.quantile(0.75) - MEASURED.quantile(0.25)),
+        ),
+        ({"scale": "none", "transform": "log1p"}, np.log1p(MEASURED)),
+        ({"scale": "none", "exclude": ["spend"]}, MEASURED[["visits"]]),
+        ({"metric": "cosine"}, MEASURED),
+        (
+            {"metric": "geographic", "scale": "standard", "columns": ["visits", "spend"]},
+            MEASURED.iloc[:, ::-1],
+        ),
+    ],
+)
+def test_scaling(options, expected):
+    assert_allclose(prepare(Table.of(SHOPS), **options).coded, expected)
+
+
+def test_a_named_constant_column_adds_nothing():
+    coded = prepare(Table.of(SHOPS.assign(same=0.1)), columns=["spend", "same"]).coded
+    assert np.ptp(coded[:, 1]) == 0
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "gower", "matching"])
+def test_a_saved_preparation_codes_the_rows_as_before(metric):
+    prepared = prepare(Table.of(SHOPS), metric=metric)
+    saved = Preparation.from_json(json.loads(json.dumps(prepared.preparation.to_json())))
+    assert_array_equal(saved.apply(Table.of(SHOPS.iloc[::-1, ::-1]))[0][::-1], prepared.coded)
+
+
+@pytest.mark.parametrize(
+    ("frame", "options", "message"),
+    [
+        (SHOPS, {"columns": ["Spend"]}, "no column 'Spend'; did you mean 'spend'"),
+        (SHOPS, {"exclude": ["zzz"]}, "no column 'zzz'; the columns are shop id, spend"),
+        (SHOPS, {"columns": ["spend", "kind"]}, "row 1, column 'kind' .* gower"),
+        (SHOPS[["shop id"]], {}, "no column is left to cluster .shop id: an identifier"),
+        (
+            SHOPS.assign(spend=-SHOPS.spend),
+            {"transform": "log1p"},
+            "row 1, column 'spend' .* log1p",
+        ),
+        (SHOPS.replace(SHOPS.spend[4], np.inf), {}, "row 5, column 'spend' is inf"),
+        (SHOPS.assign(spend=np.nan), {"columns": ["spend"]}, "no row has a value"),
+        (SHOPS.assign(spend=SHOPS.spend + 90), {"metric": "geographic"}, "latitude .* in row 1 "),
+    ],
+)
+def test_what_cannot_be_clustered_is_named(frame, options, message):
+    with pytest.raises(InputError, match=message):
+        prepare(Table.of(frame), **options)
+
+
+def test_a_stray_word_stops_the_run_unless_its_column_is_excluded(tmp_path):
+    SHOPS.astype(object).replace(SHOPS.spend[50], "unknown").to_csv(tmp_path / "a.csv", index=False)
+    table = read_table(tmp_path / "a.csv", ReadOptions())
+    with pytest.raises(InputError, match="row 52, column 'spend' is 'unknown'"):
+        prepare(table)
+    assert prepare(table, exclude=["spend"]).record["columns"]["used"] == ["visits"]
