@@ -8,11 +8,29 @@ from densweep.errors import InputError
 if TYPE_CHECKING:
     from densweep.engine.estimator import DBSCAN
     from densweep.engine.grid import Grid, sweep
+    from densweep.stats.dependence import dependence_test
+    from densweep.stats.recommend import recommend
+    from densweep.stats.separation import separation_test
 
-__all__ = ["DBSCAN", "Grid", "InputError", "sweep"]
+__all__ = [
+    "DBSCAN",
+    "Grid",
+    "InputError",
+    "dependence_test",
+    "recommend",
+    "separation_test",
+    "sweep",
+]
 
 # Loaded on first use: the workflow starts many short jobs that need only NumPy.
-_HOMES = {"DBSCAN": "engine.estimator", "Grid": "engine.grid", "sweep": "engine.grid"}
+_HOMES = {
+    "DBSCAN": "engine.estimator",
+    "Grid": "engine.grid",
+    "sweep": "engine.grid",
+    "recommend": "stats.recommend",
+    "separation_test": "stats.separation",
+    "dependence_test": "stats.dependence",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,45 @@
+PYTHON ?= python3
+JOBS ?= all
+BIN := .venv/bin
+UV := $(BIN)/uv
+UV_VERSION := 0.14.0
+INSTALLED := .venv/installed
+
+.PHONY: all test lint format benchmark lock
+
+all: $(INSTALLED)
+	$(BIN)/snakemake --cores $(JOBS)
+
+test: lint
+	$(BIN)/pytest -n auto
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/mypy
+
+format: $(INSTALLED)
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(BIN)/snakefmt Snakefile workflow
+
+benchmark: $(INSTALLED)
+	$(UV) pip install --quiet --python .venv --constraint requirements.lock --editable '.[benchmark]'
+	$(BIN)/python benchmarks/report.py
+
+# After a change to the dependencies in pyproject.toml.
+lock: $(UV)
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--all-extras --output-file requirements.lock pyproject.toml
+
+$(UV):
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "densweep needs Python 3.11 or later")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv==$(UV_VERSION)
+
+# Without compiled bytecode, every job starts several times slower.
+$(INSTALLED): requirements.lock pyproject.toml | $(UV)
+	$(UV) pip install --quiet --python .venv --compile-bytecode --constraint requirements.lock --editable '.[dev]'
+	$(BIN)/python -m compileall -q src
+	touch $@

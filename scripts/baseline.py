@@ -1,0 +1,22 @@
+"""Compare the noise rows with rows marked at random."""
+
+from pathlib import Path
+
+import numpy as np
+
+from densweep.lesson.stream import MARKING, permutation
+from densweep.stats.baseline import NEIGHBOR, random_marking
+from densweep.study.distances import neighbor_distances
+from densweep.study.job import run, write_json
+
+
+def main(distances: Path, labels: Path, seed: int, is_lesson: bool, baseline: Path) -> None:
+    is_noise = np.load(labels) < 0
+    order = permutation(len(is_noise), seed + MARKING) if is_lesson else None
+    write_json(
+        random_marking(neighbor_distances(distances, NEIGHBOR), is_noise, seed, order), baseline
+    )
+
+
+if __name__ == "__main__":
+    run(main)

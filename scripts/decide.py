@@ -1,0 +1,18 @@
+"""Settle what is recommended, and at which setting the rows are labelled."""
+
+from pathlib import Path
+from typing import Any
+
+from densweep.study.decision import decide
+from densweep.study.job import read_json, run, write_json
+
+
+def main(
+    choice: Path, separation: list[Path], focus: dict[str, Any] | None, decision: Path
+) -> None:
+    verdict = read_json(separation[0])["verdict"] if separation else None
+    write_json(decide(read_json(choice), verdict, focus), decision)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,20 @@
+"""Search once: the distance matrix or the neighbour index."""
+
+from pathlib import Path
+
+from densweep.study.distances import store_distances
+from densweep.study.job import run
+from densweep.study.points import load_points
+
+
+def main(points: Path, distances: Path, cells: Path) -> None:
+    # Snakemake redoes the cells of today's grid. Those of an earlier grid would stay, and be stale.
+    for cell in cells.glob("eps_*/min_pts_*.npy"):
+        cell.unlink()
+        if not any(cell.parent.iterdir()):
+            cell.parent.rmdir()
+    store_distances(*load_points(points), distances)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,48 @@
+"""Say what each cluster is, and warn if the clusters only mirror a column's levels."""
+
+from pathlib import Path
+
+import numpy as np
+
+from densweep.stats.explain import MOST_EXPLAINED, explain_clusters
+from densweep.study.job import read_json, run, write_json
+from densweep.study.level_warnings import level_warnings
+from densweep.study.points import load_points
+from densweep.tables.describing import describing_columns
+from densweep.tables.preparation import Preparation
+from densweep.tables.table import Table
+from densweep.tables.write import write_csv
+
+
+def main(
+    table: Path,
+    used: Path,
+    points: Path,
+    record: Path,
+    decision: Path,
+    labels: Path,
+    clusters: Path,
+    explanation: Path,
+) -> None:
+    recorded, setting = read_json(record), read_json(decision)["labelled"]
+    preparation, found = Preparation.from_json(recorded["preparation"]), np.load(labels)
+    if not setting:
+        found[:] = -1
+    frame, clustered = describing_columns(
+        Table.load(table), preparation, recorded["describing"], np.load(used)
+    )
+    described = explain_clusters(frame, clustered, found)
+    write_csv(described, clusters)
+    largest = described.nlargest(MOST_EXPLAINED, "size").loc[:, :"rule_recall"]
+    content = {
+        "counts": {"clusters": len(described), "noise": int((found < 0).sum())},
+        "largest": largest.to_dict("records"),
+        "warnings": level_warnings(load_points(points)[0], preparation, setting["eps"], found)
+        if setting
+        else [],
+    }
+    write_json(content, explanation)
+
+
+if __name__ == "__main__":
+    run(main)

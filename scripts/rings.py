@@ -1,0 +1,14 @@
+"""Run k-means and DBSCAN on the lesson's rings."""
+
+from pathlib import Path
+
+from densweep.lesson.rings import ring_experiment
+from densweep.study.job import run, write_json
+
+
+def main(seed: int, rings: Path) -> None:
+    write_json(ring_experiment(seed), rings)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,23 @@
+"""Reorder each column on its own."""
+
+from pathlib import Path
+
+import numpy as np
+
+from densweep.lesson.stream import column_orders
+from densweep.study.job import run
+from densweep.study.points import load_points, save_points
+
+
+def main(real: Path, seed: int, is_lesson: bool, shuffled: Path) -> None:
+    table, coding = load_points(real)
+    if is_lesson:
+        orders = column_orders(len(table), table.shape[1], seed)
+        table = np.take_along_axis(table, np.array(orders).T, axis=0)
+    else:
+        table = np.random.default_rng([seed, *b"shuffle"]).permuted(table, axis=0)
+    save_points(table, coding, shuffled)
+
+
+if __name__ == "__main__":
+    run(main)

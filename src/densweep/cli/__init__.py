@@ -1,0 +1,1 @@
+"""The `densweep` command. It launches the same Snakefile that `snakemake` does."""

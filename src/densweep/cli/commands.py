@@ -1,0 +1,146 @@
+"""densweep run, lesson and predict."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from densweep.cli.folder import claimed
+from densweep.cli.launch import JobError, launch
+from densweep.errors import BAD_INPUT, FAILED, InputError
+from densweep.report import wording
+from densweep.study.config import READING_KEYS, Lesson, Study, Table, checked
+from densweep.study.job import read_json
+from densweep.study.layout import STEPS
+
+_DRY_RUN = {"-n", "--dry-run", "--dryrun"}
+_VALUE_NAMES = {
+    "eps": "LIST",
+    "min_pts": "LIST",
+    "columns": "LIST",
+    "exclude": "LIST",
+    "focus": "EPS,MINPTS",
+}
+
+
+def _option_name(key: str) -> str:
+    return "FILE" if key == "path" else "--" + key.split(".")[0].replace("_", "-")
+
+
+def _options_of(model: type[Study], keys: Sequence[str] = ()) -> Callable[[Any], Any]:
+    """An option for each key of the configuration, which also checks its value."""
+
+    def decorate(command: Any) -> Any:
+        for key, field in reversed(model.model_fields.items()):
+            if key not in ("path", "folder", "enabled") and (not keys or key in keys):
+                default = field.default
+                default = ",".join(map(str, default)) if isinstance(default, tuple) else default
+                shown = (
+                    f" Default: {default}." if default and isinstance(default, str | int) else ""
+                )
+                name, value = _option_name(key), _VALUE_NAMES.get(key, "VALUE")
+                command = click.option(name, metavar=value, help=f"{field.description}{shown}")(
+                    command
+                )
+        return command
+
+    return decorate
+
+
+_FOLDER = click.option(
+    "-o",
+    "--output",
+    "folder",
+    metavar="DIR",
+    required=True,
+    type=Path,
+    help="The folder for the results.",
+)
+_PASSED_ON = click.argument("snakemake", nargs=-1, metavar="[-- SNAKEMAKE OPTIONS]")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="densweep")
+def main() -> None:
+    """Exact DBSCAN over a grid of (eps, MinPts): which setting, and are the clusters real?"""
+
+
+@main.command()
+@click.argument("file", type=Path)
+@_FOLDER
+@_options_of(Table)
+@_PASSED_ON
+def run(file: Path, folder: Path, snakemake: tuple[str, ...], **options: str | None) -> None:
+    """Study one table: choose a setting, label the rows and write a report."""
+    with _reported():
+        table = checked(Table, _given(options) | {"path": file}, _option_name)
+        table.refuse_overwriting(folder)
+        # Relative paths let the file and the folder move together without a rerun.
+        path = os.path.relpath(table.path.resolve(), (folder / STEPS).resolve())
+        entry = _given(options) | {"path": path, "folder": ".."}
+        _study({"lesson": {"enabled": False}, "tables": {"table": entry}}, folder, snakemake)
+
+
+@main.command()
+@_FOLDER
+@_options_of(Lesson)
+@_PASSED_ON
+def lesson(folder: Path, snakemake: tuple[str, ...], **options: str | None) -> None:
+    """Reproduce the lesson."""
+    with _reported():
+        checked(Lesson, _given(options), _option_name)
+        _study({"lesson": _given(options) | {"enabled": True, "folder": ".."}}, folder, snakemake)
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=Path)
+@click.argument("file", type=Path)
+@click.option(
+    "-o", "--output", metavar="FILE", required=True, type=Path, help="A .csv or .parquet file."
+)
+@_options_of(Table, READING_KEYS)
+def predict(folder: Path, file: Path, output: Path, **options: str | None) -> None:
+    """Label new rows with the clusters of a finished study."""
+    from densweep.cli.predict import predict_file
+
+    with _reported():
+        table = checked(Table, _given(options) | {"path": file, "metric": "jaccard"}, _option_name)
+        reading = table.model_dump(include=set(_given(options)))
+        click.echo(predict_file(folder, table.path, output, reading))
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in options.items() if value is not None}
+
+
+def _study(config: dict[str, Any], folder: Path, options: Sequence[str]) -> None:
+    if options and not options[0].startswith("-"):
+        raise InputError(
+            f"unexpected argument {options[0]!r}; separate a list's values with commas"
+        )
+    with claimed(folder) as steps:
+        launch(config, steps, options)
+    if _DRY_RUN.intersection(options) or not (folder / "summary.json").exists():
+        click.echo((steps / "snakemake.log").read_text(encoding="utf-8"), nl=False)
+        return
+    summary = read_json(folder / "summary.json")
+    for line in [*wording.headline(summary), *(f"Warning: {each}" for each in summary["warnings"])]:
+        click.echo(line)
+    click.echo(f"Rows: {folder / 'labels.csv'}\nReport: {folder / 'report.html'}")
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    """Exit with status 2 on bad input, and with 1 on any other failure."""
+    try:
+        yield
+    except InputError as error:
+        click.echo(f"{BAD_INPUT}{error}", err=True)
+        sys.exit(2)
+    except (JobError, OSError) as error:
+        click.echo(f"{FAILED}{error}", err=True)
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The reference study: a published lesson on density-based clustering, from its recipe."""

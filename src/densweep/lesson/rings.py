@@ -1,0 +1,77 @@
+"""Two rings, on which k-means and DBSCAN each win by the criterion that they were built for."""
+
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy.cluster.vq import kmeans2
+
+from densweep.engine.coding import Coding
+from densweep.engine.index import derive_hierarchy
+from densweep.engine.matrix import distance_matrix, index_from_matrix
+from densweep.engine.metrics import Metric
+from densweep.engine.workers import Workers
+from densweep.lesson.stream import INNER_RING, KMEANS_START, OUTER_RING, stream
+from densweep.lesson.subscribers import bell
+
+EPS, MIN_PTS = 0.6, 4
+_ROUNDS = 60
+
+
+def ring_experiment(seed: int) -> dict[str, Any]:
+    points = np.array(_ring(120, 1.0, seed + INNER_RING) + _ring(240, 3.2, seed + OUTER_RING))
+    matrix = distance_matrix(Coding(Metric()).points(points))
+    with Workers(1, 0) as workers:
+        index = index_from_matrix(matrix, MIN_PTS - 1, workers)
+        dbscan = derive_hierarchy(index, MIN_PTS, workers, interpret=True).labels(EPS)
+        kmeans = _kmeans(points, seed)
+        scores = {
+            "kmeans": _criteria(points, matrix, kmeans, workers),
+            "dbscan": _criteria(points, matrix, dbscan, workers) | {"noise": int(sum(dbscan < 0))},
+        }
+    with_first_row = [(labels == labels[0]) & (labels >= 0) for labels in (kmeans, dbscan)]
+    return {
+        "scores": {
+            "rows": len(points),
+            **scores,
+            "disagreements": int(sum(np.not_equal(*with_first_row))),
+        },
+        "points": points.tolist(),
+        "labels": {"kmeans": kmeans.tolist(), "dbscan": dbscan.tolist()},
+        "setting": {"eps": EPS, "min_pts": MIN_PTS},
+    }
+
+
+def _ring(size: int, radius: float, seed: int) -> list[tuple[float, float]]:
+    points, draws = [], stream(seed)
+    for _ in range(size):
+        angle, reach = next(draws) * 2 * math.pi, radius + bell(draws) * 0.30
+        points.append((reach * math.cos(angle), reach * math.sin(angle)))
+    return points
+
+
+def _kmeans(points: np.ndarray, seed: int) -> np.ndarray:
+    draws = stream(seed + KMEANS_START)
+    starts = points[[int(next(draws) * len(points)) for _ in range(2)]]
+    with warnings.catch_warnings(action="ignore"):  # two equal starts leave one empty for a round
+        return kmeans2(points, starts, iter=_ROUNDS, minit="matrix")[1]
+
+
+def _criteria(
+    points: np.ndarray, matrix: np.ndarray, labels: np.ndarray, workers: Workers
+) -> dict[str, Any]:
+    clusters = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
+    to_means = [
+        np.linalg.norm(points[rows] - points[rows].mean(axis=0), axis=1) for rows in clusters
+    ]
+    # With lists one deep, the index's spanning tree is the plain minimum spanning tree.
+    trees = [
+        index_from_matrix(matrix[np.ix_(rows, rows)], 1, workers).spanning for rows in clusters
+    ]
+    links = np.concatenate([tree.distances.ravel() for tree in trees])
+    return {
+        "sizes": [len(rows) for rows in clusters],
+        "distance_to_means": float(np.concatenate(to_means).sum()),
+        "longest_link": float(links[np.isfinite(links)].max()),
+    }

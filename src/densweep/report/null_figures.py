@@ -1,0 +1,46 @@
+"""Figures of an observed value against what chance gives."""
+
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from densweep.report.style import BLUE, RED, new_figure, write_instead
+
+
+def tests_figure(separation: dict[str, Any], dependence: dict[str, Any]) -> Figure:
+    figure, (panels,) = new_figure(1, 2, (10, 3.6))
+    tests = [
+        (separation, "Separation", "single lumps", "clearest valley"),
+        (dependence, "Dependence", "shuffled tables", "largest departure of a noise count"),
+    ]
+    for axes, (test, name, nulls, statistic) in zip(panels, tests, strict=True):
+        if test["p_value"] is None:
+            axes.set_title(f"{name}: not tested")
+            write_instead(axes, test["reason"])
+            continue
+        against_null(
+            axes, test["null"], test["statistic"], f"{test['replicates']} {nulls}", "the data"
+        )
+        axes.set(
+            title=f"{name}: p = {test['p_value']:.2g}",
+            xlabel=f"{statistic} (standard deviations)",
+            ylabel=nulls,
+        )
+    return figure
+
+
+def against_null(axes: Any, null: list[float], observed: float, null_name: str, name: str) -> None:
+    low, high = min(*null, observed), max(*null, observed)
+    margin = max((high - low) / 50, abs(high) * 1e-6) or 0.5
+    axes.hist(
+        null,
+        bins=50,
+        range=(low - margin, high + margin),
+        color=BLUE,
+        histtype="stepfilled",
+        label=null_name,
+    )
+    axes.axvline(observed, color=RED, lw=2, ymax=0.8, label=name)
+    axes.set_ylim(top=axes.get_ylim()[1] * 1.25)
+    axes.yaxis.get_major_locator().set_params(integer=True)
+    axes.legend(loc="upper center", ncols=2)

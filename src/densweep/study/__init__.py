@@ -1,0 +1,1 @@
+"""A study: its configuration, its files, and the plumbing of its jobs."""

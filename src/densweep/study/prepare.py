@@ -1,0 +1,67 @@
+"""Decide what of a table is clustered, and record every decision."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from densweep.engine.metrics import Metric
+from densweep.stats.levels import columns_to_drop
+from densweep.tables.columns import select_columns
+from densweep.tables.preparation import Preparation
+from densweep.tables.table import Table
+
+
+class Prepared(NamedTuple):
+    preparation: Preparation
+    coded: np.ndarray
+    is_used: np.ndarray
+    record: dict[str, Any]
+
+
+def prepare(
+    table: Table,
+    columns: Sequence[str] | None = None,
+    exclude: Sequence[str] = (),
+    metric: str | None = None,
+    p: float | None = None,
+    scale: str | None = None,
+    transform: str = "none",
+) -> Prepared:
+    selection = select_columns(table, metric, columns, exclude)
+    chosen, warnings = Metric.named(selection.metric, p), list(table.notes)
+    preparation, coded, is_used = Preparation.fit(table, selection.used, chosen, scale, transform)
+
+    if not columns:
+        names = list(selection.used)
+        for each in columns_to_drop(coded, metric=chosen).dropped:
+            selection.drop(
+                names[each.column], f"only {each.levels} levels, which would come out as clusters"
+            )
+            warnings.append(
+                f"Clustered without {names[each.column]!r}: its {each.levels} levels lie "
+                "further apart than eps, so they would come out as clusters. "
+                "Name it in `columns` to keep it."
+            )
+        if selection.used != names:
+            preparation, coded, is_used = Preparation.fit(
+                table, selection.used, chosen, scale, transform
+            )
+
+    if scale not in (None, preparation.scale) or transform != preparation.transform:
+        warnings.append(
+            f"The {chosen.name} metric takes the columns as they are, so they were not rescaled."
+        )
+    if excluded := int((~is_used).sum()):
+        rows = f"{excluded:,} of the {len(is_used):,} rows"
+        warnings.append(
+            f"A missing value kept {rows} out of the clustering. Their role is excluded."
+        )
+    record = {
+        "preparation": preparation.to_json(),
+        "rows": {"read": len(is_used), "used": len(coded), "excluded": excluded},
+        "columns": {"used": selection.used, "left_out": selection.left_out},
+        "describing": selection.describing,
+        "warnings": warnings,
+    }
+    return Prepared(preparation, coded, is_used, record)
