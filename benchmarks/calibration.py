@@ -19,7 +19,6 @@ from densweep.stats.nulls import Lump
 from densweep.stats.preparation import prepare
 from densweep.stats.replicates import LEVEL, coded
 from densweep.stats.separation import SeparationTest, separation_test
-from densweep.stats.valleys import MIN_PTS
 from densweep.stats.views import views
 
 SEED = 20270102  # the method's constants were chosen on other seeds
@@ -63,6 +62,10 @@ def share(count, repeats):
     return f"{count}/{repeats}, {count / repeats:.1%} ({low:.1%} to {high:.1%})"
 
 
+def excess_p_value(result):
+    return binomtest(*result, LEVEL, alternative="greater").pvalue
+
+
 def print_row(*cells):
     print("|", " | ".join(cells), "|", flush=True)
 
@@ -88,8 +91,7 @@ def measure(title, families, repeats, seed, last_column, judge, decide=finds_clu
 
 def false_alarms(title, families, repeats, seed, decide=finds_clusters):
     def judge(_, results):
-        least = min(binomtest(*each, LEVEL, alternative="greater").pvalue for each in results)
-        corrected = min(1.0, least * len(families))
+        corrected = min(1.0, min(map(excess_p_value, results)) * len(families))
         return f"{'YES' if corrected <= LEVEL else 'no'} (p = {corrected:.2g})"
 
     counts = measure(title, families, repeats, seed, "Above 5%?", judge, decide)
@@ -97,17 +99,13 @@ def false_alarms(title, families, repeats, seed, decide=finds_clusters):
         zip(counts.sum(axis=0), np.multiply([*repeats.values()], len(counts)), strict=True)
     )
     is_above = any(count > LEVEL * total for count, total in pooled)
-    print_row("Pooled", *(share(*each) for each in pooled), "YES" if is_above else "no")
+    remark = f"YES (p = {min(map(excess_p_value, pooled)):.2g})" if is_above else "no"
+    print_row("Pooled", *(share(*each) for each in pooled), remark)
 
 
-def power(title, families, repeats, seed):
-    def judge(name, results):
-        if name not in LEAST_POWER:
-            return "none set"
-        is_met = all(count >= LEAST_POWER[name] * total for count, total in results)
-        return f"{LEAST_POWER[name]:.0%}: {'met' if is_met else 'MISSED'}"
-
-    measure(title, families, repeats, seed, "Target", judge)
+def power(name, results):
+    is_met = all(count >= LEAST_POWER[name] * total for count, total in results)
+    return f"{LEAST_POWER[name]:.0%}: {'met' if is_met else 'MISSED'}"
 
 
 def labelled_sets(folder, seed):
@@ -139,11 +137,12 @@ def speed(seed, peer_tables):
     data = prepare(*coded(table, "euclidean", None), rng)
     lump, cells = Lump(*data, rng), []
     for parts in [data.parts, *(lump.draw(rng) for _ in range(peer_tables - 1))]:
-        for view in map(np.ascontiguousarray, views(parts, False, rng)):
-            radii = KDTree(view).query(view, [MIN_PTS[0], MIN_PTS[-1]])[0]
-            ends = np.quantile(radii[:, 0], 0.01), np.quantile(radii[:, 1], 0.99)
+        for view in views(parts, False, rng):
+            points = np.ascontiguousarray(view.values)
+            radii = KDTree(points).query(points, view.min_pts)[0]
+            ends = np.quantile(radii[:, 0], 0.01), np.quantile(radii[:, -1], 0.99)
             grid = np.geomspace(*ends, PEER_EPS_VALUES)
-            cells += [(view, eps, min_pts) for eps in grid for min_pts in MIN_PTS]
+            cells += [(points, eps, min_pts) for eps in grid for min_pts in view.min_pts]
     scale = (REPLICATES + 1) / peer_tables
     peer = scale * np.array(timed(lambda: [DBSCAN(*cell) and None for cell in cells]))
 
@@ -176,8 +175,17 @@ def main():
     false_alarms("False alarms: numeric columns", tables.NO_CLUSTERS, *plan)
     false_alarms("False alarms: even and curved shapes", tables.EVEN_SHAPES, *plan)
     false_alarms("False alarms: other metrics", tables.OTHER_NO_CLUSTERS, *plan)
-    power("Clusters found: numeric columns", tables.CLUSTERS | tables.FAINT_CLUSTERS, *plan)
-    power("Clusters found: other metrics", tables.OTHER_CLUSTERS, *plan)
+    measure("Clusters found", tables.CLUSTERS, *plan, "Target", power)
+    # Clusters need every replicate, so the rows that have no target get fewer repeats.
+    fewer = {rows: -(-count // 4) for rows, count in repeats.items()}
+    for title, families in {
+        "Clusters found: other metrics": tables.OTHER_CLUSTERS,
+        "Clusters found: faint ones": tables.FAINT_CLUSTERS,
+        "Flagged: artefacts that are known to pass for clusters": tables.KNOWN_FAILURES,
+    }.items():
+        measure(
+            title, families, fewer, given.seed, "Metric", lambda name, _, of=families: of[name][0]
+        )
     if given.labelled:
         labelled_sets(given.labelled, given.seed)
     title = "False alarms of the dependence test, at 19 replicates"

@@ -29,6 +29,11 @@ def ratio_column(rng, rows):
     return np.column_stack([usage, household, usage / household])
 
 
+def per_person(rng, rows):
+    usage, household = rng.lognormal(3, 0.4, rows), rng.integers(1, 7, rows)
+    return np.column_stack([usage, household, usage / household])
+
+
 def with_copies(rng, rows):
     table = gaussian(rng, int(0.7 * rows))
     return np.vstack([table, rng.choice(table, rows - len(table))])
@@ -72,9 +77,9 @@ def blob_grid(rng, rows):
     return rng.normal(6.0 * rng.integers(0, 2, (rows, 2)))
 
 
-def small_cluster(rng, rows):
+def small_cluster(rng, rows, spread=0.3, away=6.0):
     table, few = rng.standard_normal((rows, 2)), round(0.03 * rows)
-    table[:few] = 0.3 * table[:few] + 6 * circle(rng.uniform(0, 2 * np.pi, 1))
+    table[:few] = spread * table[:few] + away * circle(rng.uniform(0, 2 * np.pi, 1))
     return table
 
 
@@ -150,6 +155,7 @@ NO_CLUSTERS = numeric(
         "Gaussian, 20 columns": lambda rng, rows: gaussian(rng, rows, 20),
         "Lognormal": lambda rng, rows: np.exp(gaussian(rng, rows)),
         "Heavy tails": heavy_tails,
+        "Uniform square": lambda rng, rows: rng.random((rows, 2)),
         "Uniform cube": lambda rng, rows: rng.random((rows, 3)),
         "Rotated box": lambda rng, rows: rotated(rng, rng.random((rows, 3)) * [4, 2, 1]),
         "Banana": banana,
@@ -158,6 +164,7 @@ NO_CLUSTERS = numeric(
             np.exp(gaussian(rng, rows, 3) / 2) * (rng.random((rows, 3)) > 0.4)
         ),
         "A ratio column": ratio_column,
+        "A ratio to a count": per_person,
         "30% duplicate rows": with_copies,
         "Few-level columns": few_levels,
     }
@@ -183,6 +190,8 @@ CLUSTERS = numeric(
 )
 FAINT_CLUSTERS = numeric(
     {
+        "3% as wide as the rest, 10 sd away": lambda rng, rows: small_cluster(rng, rows, 1, 10),
+        "3% as wide as the rest, 8 sd away": lambda rng, rows: small_cluster(rng, rows, 1, 8),
         "Two groups 4 sd apart in all": lambda rng, rows: two_groups(rng, rows, 0, 4 / 2**0.5),
         "The same beside 8 irrelevant columns": lambda rng, rows: two_groups(
             rng, rows, 8, 4 / 2**0.5
@@ -194,6 +203,10 @@ OTHER_NO_CLUSTERS = {
     "Related categories": ("matching", related_categories),
     "Baskets of varied size": ("jaccard", baskets),
     "Mixed columns, one lump": ("gower", lambda rng, rows: mixed(rng, gaussian(rng, rows, 6))),
+    "One lump and an unrelated category": (
+        "gower",
+        lambda rng, rows: pd.DataFrame(gaussian(rng, rows)).assign(kind=rng.choice([*"abc"], rows)),
+    ),
     "One direction": ("cosine", lambda rng, rows: directions(rng, rows, 1)),
     "One place on the date line": (
         "geographic",
@@ -215,3 +228,11 @@ UNRELATED = {
     "Independent skewed columns": ("euclidean", lambda rng, rows: rng.lognormal(size=(rows, 3))),
     "2 x 2 grid of blobs": ("euclidean", blob_grid),
 }
+KNOWN_FAILURES = numeric(
+    {
+        "A ratio to a count that is left out": lambda rng, rows: per_person(rng, rows)[:, ::2],
+        "Amounts that are zero together, beside another column": lambda rng, rows: np.column_stack(
+            [rng.lognormal(size=(rows, 3)) * (rng.random((rows, 1)) > 0.3), rng.random(rows)]
+        ),
+    }
+)

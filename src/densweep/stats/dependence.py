@@ -1,4 +1,4 @@
-"""Are the columns related? DBSCAN's noise on the table, against tables with shuffled columns."""
+"""Are the columns related? DBSCAN's counts on the table, against tables with shuffled columns."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -39,8 +39,8 @@ class Cell(NamedTuple):
 class Dependence:
     """`p_value` is None only with a `reason`. The counts in `cells` are among the rows tested.
 
-    `statistic` is the largest departure of any cell's noise count, up or down, in standard
-    deviations of the null. `null` holds the same for each replicate.
+    `statistic` is the largest departure of any cell's noise or cluster count, up or down, in
+    standard deviations of the null. `null` holds the same for each replicate.
     """
 
     p_value: float | None
@@ -73,7 +73,7 @@ class DependenceTest:
             self.reason = "precomputed distances have no columns to shuffle"
             return
         self._table = table[monte_carlo.some_rows(len(table), MOST_ROWS, rng)]
-        if np.count_nonzero((self._table != self._table[0]).any(axis=0)) < 2:
+        if np.count_nonzero(np.fmax.reduce(self._table) > np.fmin.reduce(self._table)) < 2:
             self.reason = "it takes two columns that vary for columns to be related"
         elif len(self._table) <= self._min_pts[0]:
             self.reason = f"{len(self._table)} rows are too few for MinPts {self._min_pts[0]}"
@@ -96,7 +96,7 @@ class DependenceTest:
     def conclude(self, observed: np.ndarray, draws: np.ndarray) -> Dependence:
         if self.reason or not len(draws):
             return Dependence(None, self.reason or monte_carlo.NO_REPLICATES, 0, 0)
-        departures = monte_carlo.standardised(observed[::2], draws[:, ::2], least_spread=1.0)
+        departures = monte_carlo.standardised(observed, draws, least_spread=1.0)
         largest = np.abs(departures).max(axis=1)
         statistic, null = float(largest[0]), largest[1:]
         limits = np.quantile(draws, _BAND, axis=0).T.tolist()

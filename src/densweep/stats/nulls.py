@@ -41,7 +41,7 @@ class Lump:
         # By rank and column: the ranks that share its recorded value.
         self._tie_start, self._tie_stop = _tie_bounds(np.sort(recorded, axis=0))
         ranks = recorded.argsort(axis=0).argsort(axis=0)
-        target = _correlations(np.hstack([self._scores(ranks), data.flags]))
+        target = correlations(np.hstack([self._scores(ranks), data.flags]))
         shares = data.flags.mean(axis=0)
         self._offsets = ndtri(shares)
         self._mixing = _square_root(target)
@@ -65,7 +65,7 @@ class Lump:
         for _ in range(_FITTING_ROUNDS):
             hidden = noise @ self._mixing
             flags = self._flags(hidden)
-            seen = _correlations(np.hstack([self._scores(self._ranks(hidden)), flags]))
+            seen = correlations(np.hstack([self._scores(self._ranks(hidden)), flags]))
             self._mixing = _square_root(self._mixing.T @ self._mixing + target - seen)
             seen_shares = (flags.sum(axis=0) + 0.5) / (_FITTING_ROWS + 1)
             self._offsets += 0.5 * (ndtri(shares) - ndtri(seen_shares))
@@ -116,16 +116,17 @@ def _tie_bounds(ascending: np.ndarray) -> np.ndarray:
     return bounds
 
 
-def _correlations(table: np.ndarray) -> np.ndarray:
+def correlations(table: np.ndarray) -> np.ndarray:
+    """Between columns. One that never varies has none."""
     centred = table - table.mean(axis=0)
     centred /= np.maximum(np.linalg.norm(centred, axis=0), 1e-12)
-    correlations = centred.T @ centred
-    np.fill_diagonal(correlations, 1.0)
-    return correlations
+    products = centred.T @ centred
+    np.fill_diagonal(products, 1.0)
+    return products
 
 
-def _square_root(correlations: np.ndarray) -> np.ndarray:
-    """The matrix that gives independent noise these correlations, or the nearest possible."""
-    variances, axes = np.linalg.eigh(correlations)
+def _square_root(wanted: np.ndarray) -> np.ndarray:
+    """The matrix that gives independent noise the wanted correlations, or the nearest possible."""
+    variances, axes = np.linalg.eigh(wanted)
     root = (axes * np.sqrt(np.maximum(variances, 0))) @ axes.T
     return root / np.linalg.norm(root, axis=0)

@@ -6,7 +6,14 @@ import numpy as np
 
 from densweep.engine.coding import Coding
 from densweep.stats.nulls import Parts
-from densweep.stats.ties import snapped, spread_ties, unround, without_copies
+from densweep.stats.ties import (
+    is_derived,
+    on_usual_grid,
+    snapped,
+    spread_ties,
+    unround,
+    without_copies,
+)
 from densweep.stats.views import leading_axes
 
 _MOST_NUMBERS, _MOST_FLAGS, _MOST_LEVELS = 100, 200, 20  # fitting the null is cubic in columns
@@ -19,9 +26,13 @@ class Prepared(NamedTuple):
 
 
 def prepare(table: np.ndarray, coding: Coding, rng: np.random.Generator) -> Prepared:
-    """Columns that never vary are left out, so none may remain."""
+    """The rows come in random order. Constant columns are left out, so none may remain."""
     name = coding.metric.name
-    table = without_copies(snapped(table.astype(np.float64)))
+    table = snapped(rng.permutation(table).astype(np.float64))
+    for at, column in enumerate(table.T):
+        if name != "jaccard" and at not in coding.levels:
+            column[:] = on_usual_grid(column)
+    table = without_copies(table)
     if name == "jaccard":
         return Prepared(Parts(table[:, :0], _common_items(table)), table[:, :0], [])
     if name in ("cosine", "geographic", "haversine"):
@@ -33,10 +44,12 @@ def prepare(table: np.ndarray, coding: Coding, rng: np.random.Generator) -> Prep
     flags, choices = _level_flags(table[:, is_category])
     recorded = table[:, ~is_category]
     recorded = _centred(recorded[:, np.ptp(recorded, axis=0) > 0])
+    if len(recorded.T) <= _MOST_NUMBERS:
+        recorded = recorded[:, ~is_derived(recorded)]
     numbers = np.empty(recorded.shape)
     for at, column in enumerate(recorded.T):
         numbers[:, at] = spread_ties(column, rng)
-    if numbers.shape[1] > _MOST_NUMBERS:
+    if len(numbers.T) > _MOST_NUMBERS:
         recorded = numbers = leading_axes(numbers, min(_MOST_NUMBERS, len(numbers) // 2))
     return Prepared(Parts(numbers, flags), recorded, choices)
 

@@ -10,10 +10,14 @@ from densweep.engine.coding import Coding
 from densweep.stats import replicates as monte_carlo
 from densweep.stats.nulls import Lump
 from densweep.stats.preparation import prepare
-from densweep.stats.valleys import SCORES, chance_scores, valley_scores
+from densweep.stats.valleys import View, chance_scores, valley_scores
 from densweep.stats.views import views
 
 MOST_ROWS, FEWEST_ROWS = 2000, 24
+# The null's valleys count from a lower bar than the data's, which can only raise the p-value.
+_NULL_BAR = 0.9
+# Categories leave valleys in the null too. The data's must be clearly deeper than those.
+_BEYOND_THE_NULL = 1.2
 _LEAST_SPREAD = 0.15  # of a score: one that the null hardly moves must not magnify a trifle
 
 
@@ -22,7 +26,7 @@ class Separation:
     """`verdict` is "clusters", "no clusters", or None with a `reason`.
 
     `statistic` is the clearest valley found, in standard deviations of the null, or 0 if no valley
-    is deeper than chance. `null` holds the clearest valley of each replicate.
+    is deeper than chance. `null` holds the same for each replicate.
     """
 
     verdict: str | None
@@ -78,17 +82,17 @@ class SeparationTest:
             lump = self._lump
             return monte_carlo.draw_rows(draw_one, replicates, len(self._chance), threads)
 
-    def counted(self, observed: np.ndarray) -> np.ndarray:
+    def counted(self, scores: np.ndarray) -> np.ndarray:
         """Which scores are deep enough to be valleys at all, whatever the null shows."""
-        return observed >= self._chance
+        return scores >= self._chance
 
     def conclude(self, observed: np.ndarray, draws: np.ndarray) -> Separation:
         if self.reason or not len(draws):
             return Separation(None, None, self.reason or monte_carlo.NO_REPLICATES, 0, 0)
         scores = monte_carlo.standardised(observed, draws, _LEAST_SPREAD)
-        # Only the data must clear the level of chance, so the rule can only raise the p-value.
-        statistic = float(scores[0, self.counted(observed)].max(initial=0))
-        null = scores[1:].max(axis=1, initial=0)
+        bar = np.maximum(self._chance, _BEYOND_THE_NULL * np.median([observed, *draws], axis=0))
+        statistic = float(scores[0].max(initial=0, where=observed >= bar))
+        null = scores[1:].max(axis=1, initial=0, where=draws >= _NULL_BAR * bar)
         p_value = monte_carlo.p_value(statistic, null)
         verdict: str | None = "clusters" if p_value <= monte_carlo.LEVEL else "no clusters"
         reason = None
@@ -106,17 +110,11 @@ class SeparationTest:
 
     @cached_property
     def _chance(self) -> np.ndarray:
-        # Only the first view of a table's numbers is no projection.
-        has_numbers = self._data.parts.numbers.size > 0
-        levels = [
-            chance_scores(view, is_projection=at > 0 or not has_numbers)
-            for at, view in enumerate(self._views)
-        ]
-        return np.repeat(levels, SCORES, axis=0).ravel()
+        return np.concatenate([chance_scores(view) for view in self._views])
 
 
-def _scores(seen: list[np.ndarray]) -> np.ndarray:
-    return np.ravel([valley_scores(view) for view in seen])
+def _scores(seen: list[View]) -> np.ndarray:
+    return np.concatenate([valley_scores(view) for view in seen])
 
 
 def separation_test(

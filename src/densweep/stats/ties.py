@@ -5,9 +5,13 @@ Each of these leaves dense spots with empty space between them, which are not cl
 
 import numpy as np
 
+from densweep.stats.nulls import correlations
+
 FEW_LEVELS = 6  # so few values may be codes, whose spacing and order of frequency mean nothing
 _PILE_SHARE, _PILE_HEIGHT = 0.03, 4  # of the rows; times the count of either neighbouring value
 _PILE_MARGIN = 0.2  # of the other rows, on either side
+_MOST_COUNT_LEVELS, _EXACT = 30, 0.999  # a correlation within every level of the count
+_GRID_SHARE = 0.7
 _GAP = 2.5  # a step this many times its neighbours is empty space, not rounding
 
 
@@ -31,13 +35,45 @@ def without_copies(table: np.ndarray) -> np.ndarray:
         table, axis=0, return_index=True, return_inverse=True, return_counts=True
     )
     expected = np.full(len(table), float(len(table)))
+    is_all_piles = np.ones(len(table), np.bool_)  # as in a row of zeros among amounts
     for column in table.T:
         levels, level, counts = np.unique(column, return_inverse=True, return_counts=True)
-        recurs = _is_pile(counts) | _is_stepped(levels[np.isfinite(levels)])
+        is_pile = _is_pile(counts)
+        recurs = is_pile | _is_stepped(levels[np.isfinite(levels)])
         expected *= np.where(recurs, counts, 0)[level] / len(table)
-    keep = expected >= 0.1 * (repeats[kind.ravel()] - 1)
+        is_all_piles &= is_pile[level] & (len(levels) > FEW_LEVELS)
+    keep = (expected >= 0.1 * (repeats[kind.ravel()] - 1)) & ~is_all_piles
     keep[first] = True
     return np.where(np.isinf(table), np.nan, table)[keep]
+
+
+def on_usual_grid(column: np.ndarray) -> np.ndarray:
+    """Round the stray values, such as a filled-in mean, of a column that is mostly on one grid."""
+    is_known = ~np.isnan(column)
+    levels, counts = np.unique(column[is_known], return_counts=True)
+    common = levels[counts >= max(3, counts.max(initial=0) / 4)]
+    if len(common) < 4:
+        return column
+    step, origin = np.quantile(np.diff(common), 0.5, method="higher"), levels[counts.argmax()]
+    steps = (column - origin) / step
+    on_grid = np.mean(np.abs(steps - steps.round())[is_known] < 1e-3)
+    return origin + step * steps.round() if _GRID_SHARE <= on_grid < 1 else column
+
+
+def is_derived(numbers: np.ndarray) -> np.ndarray:
+    """Which columns follow from an earlier one and a count, as usage per person does.
+
+    Such a column repeats the count's steps as separate sheets, which spreading cannot join.
+    """
+    derived = np.zeros(numbers.shape[1], np.bool_)
+    for count in numbers.T:
+        levels = np.unique(count)
+        if len(levels) <= min(_MOST_COUNT_LEVELS, len(count) / 10):
+            groups = [rows for level in levels if len(rows := numbers[count == level]) > 2]
+            sizes = list(map(len, groups))
+            within = np.average([np.abs(correlations(rows)) for rows in groups], 0, sizes)
+            derived |= np.triu(within > _EXACT, 1).any(axis=0)
+    return derived
 
 
 def spread_ties(column: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -5,46 +5,67 @@ r sits in a density (eps / r) ** dimension times as high. A valley's score is th
 Poisson likelihood ratio for "denser in the cluster than at the merge", so it reads like a z-score.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from densweep.engine.hierarchy import Hierarchy
+from densweep.engine.index import derive_hierarchy, index_from_tree
 from densweep.engine.matrix import distance_matrix
 from densweep.engine.metrics import Metric, Points, as_points
-from densweep.engine.search import find_hierarchies
+from densweep.engine.resolution import EVERY_EPS
+from densweep.engine.tree import build_tree
+from densweep.engine.workers import Workers
 
-MIN_PTS = (3, 6, 12, 24)
-SCORES = 2
 _LARGE_SIDE = 0.15  # of the rows
 
-# By MinPts: scores that chance seldom reaches in 300 rows without a valley. A lump can be crossed
-# around a thin spot, but a curve cannot, so chance cuts curves and rings far more deeply.
-_CHANCE_IN_A_LUMP = (5.0, 3.5, 2.5, 1.3)
-_CHANCE_ON_A_CURVE = (7.0, 5.0, 4.4, 4.2)
-_CHANCE_ROWS, _CHANCE_GROWTH = 300, 0.35  # more rows give chance more tries: per factor of e
-_CURVE_DIMENSION = 1.5
+# By MinPts: a score that chance seldom reaches in 200 rows with no valley, and its growth each
+# time the rows grow by a factor of e. These were set by simulation.
+_CHANCE_IN_A_LUMP = {3: (5.2, 0.5), 6: (3.6, 0.35), 12: (2.5, 0.35), 24: (1.0, 0.7)}
+# A projection piles up the rim of a hollow shape.
+_CHANCE_IN_A_PROJECTION = {6: (4.3, 0.35), 24: (3.0, 0.1)}
+# A lump stays connected around a thin spot, but a curve or a ring is cut by it.
+_CHANCE_ON_A_CURVE = {3: (7.0, 0.35), 6: (5.0, 0.35), 12: (4.4, 0.35), 24: (4.2, 0.35)}
+_CHANCE_ROWS, _CURVE_DIMENSION = 200, 1.5
 
 
-def valley_scores(view: np.ndarray) -> np.ndarray:
-    """`SCORES` rows, with a column for each of `MIN_PTS`."""
-    usable = [each for each in MIN_PTS if 2 * each <= len(view)]
-    found = find_hierarchies(_euclidean(view), usable, threads=1)
-    radii = {each: _logarithm(found[each].core).mean() for each in usable}
-    coarse, fine = _dimension(radii, usable[1], usable[-1]), _dimension(radii, *usable[:2])
+class View(NamedTuple):
+    """Euclidean points in which to look for valleys, in random order."""
+
+    values: np.ndarray
+    is_projection: bool = True
+
+    @property
+    def min_pts(self) -> list[int]:
+        tried = _CHANCE_IN_A_PROJECTION if self.is_projection else _CHANCE_IN_A_LUMP
+        return [each for each in tried if 2 * each <= len(self.values)]
+
+
+def valley_scores(view: View) -> np.ndarray:
+    """Two scores for each of the view's MinPts values."""
+    deepest = max(12, *view.min_pts)
+    with Workers(1, 0) as workers:  # the replicates are what runs in parallel
+        tree = build_tree(_euclidean(view.values), workers)
+        index = index_from_tree(tree, deepest - 1, EVERY_EPS, workers)
+        found = {each: derive_hierarchy(index, each, workers) for each in view.min_pts}
+    radii = {
+        each: _logarithm(index.units.true_distance(index.lists.core_distances(each))).mean()
+        for each in (3, 6, deepest)
+    }
     # Clusters smaller than the largest MinPts make the dimension look lower than it is.
-    dimension = max(1.0, coarse, fine / 2)
-    scores = np.zeros((SCORES, len(MIN_PTS)))
-    for at, each in enumerate(usable):
-        scores[:, at] = _deepest(found[each], each, dimension)
-    return scores
+    dimension = max(1.0, _dimension(radii, 6, deepest), _dimension(radii, 3, 6) / 2)
+    return np.ravel([_deepest(found[each], each, dimension) for each in found])
 
 
-def chance_scores(view: np.ndarray, is_projection: bool) -> np.ndarray:
-    """The least score that counts as a valley, for each of `MIN_PTS`.
-
-    A projection is held to a curve's standard, because it piles up the rim of a hollow shape.
-    """
-    chance = _CHANCE_ON_A_CURVE if is_projection or _is_curve(view) else _CHANCE_IN_A_LUMP
-    return np.add(chance, _CHANCE_GROWTH * np.log(max(len(view) / _CHANCE_ROWS, 1)))
+def chance_scores(view: View) -> np.ndarray:
+    """For each of `valley_scores`, the least that counts as a valley."""
+    weaker_side = _CHANCE_IN_A_PROJECTION if view.is_projection else _CHANCE_IN_A_LUMP
+    if _is_curve(view.values):
+        weaker_side = _CHANCE_ON_A_CURVE
+    # Chance cuts a sparse arm off a dense lump as it cuts a curve.
+    levels = [(weaker_side[each], _CHANCE_ON_A_CURVE[each]) for each in view.min_pts]
+    base, growth = np.reshape(levels, (-1, 2)).T
+    return base + growth * np.log(max(len(view.values) / _CHANCE_ROWS, 1))
 
 
 def _deepest(hierarchy: Hierarchy, min_pts: int, dimension: float) -> tuple[float, float]:
@@ -84,7 +105,7 @@ def _evidence(rows: np.ndarray, depths: np.ndarray, min_pts: int) -> np.ndarray:
 
 def _is_curve(view: np.ndarray) -> bool:
     """Whether, seen from afar, neighbourhoods grow in only one direction."""
-    some = view[:: -(-len(view) // 500)]
+    some = view[:500]
     log_radii = _logarithm(np.sort(distance_matrix(_euclidean(some)), axis=1)).mean(axis=0)
     radii = dict(enumerate(log_radii, start=1))
     return _dimension(radii, len(some) // 8 + 1, len(some) // 3 + 1) < _CURVE_DIMENSION

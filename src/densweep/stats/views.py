@@ -3,29 +3,34 @@
 import numpy as np
 
 from densweep.stats.nulls import Parts
+from densweep.stats.valleys import View
 
 _WHOLE_AXES = 12  # beyond this, neighbours say little about density and are slow to find
+_PROJECTED_ROWS = 1000  # more would cost time and show little more
+_SPREADS_IN_A_STEP = 3  # as in Gower's distance, a number's range is about one change of category
 _BLUR = 0.1  # of a flag's step: enough that no two rows coincide
 
 
-def views(parts: Parts, are_baskets: bool, rng: np.random.Generator) -> list[np.ndarray]:
-    """Euclidean points for each view. Data and null draws choose their views by the same rules."""
+def views(parts: Parts, are_baskets: bool, rng: np.random.Generator) -> list[View]:
+    """Data and null draws choose their views by the same rules."""
     numbers, flags = parts
     found = []
     if numbers.shape[1]:
-        found.append(leading_axes(numbers, _WHOLE_AXES))
+        found.append(View(leading_axes(numbers, _WHOLE_AXES), is_projection=False))
     if numbers.shape[1] > 2:
         scaled = (numbers - numbers.mean(axis=0)) / numbers.std(axis=0)
-        found += [leading_axes(scaled, 2), _most_split_pair(scaled)]
+        found += [
+            View(flat[:_PROJECTED_ROWS])
+            for flat in (leading_axes(scaled, 2), _most_split_pair(scaled))
+        ]
     if flags.shape[1]:
         sizes = np.maximum(flags.sum(axis=1, keepdims=True), 1) if are_baskets else 1
-        # As in Gower's distance, a number's range counts as much as a change of category.
         table = np.hstack(
-            [numbers * (np.sqrt(2) / np.ptp(numbers, axis=0)), flags / np.sqrt(sizes)]
+            [numbers / (_SPREADS_IN_A_STEP * numbers.std(axis=0)), flags / np.sqrt(sizes)]
         )
         axes = leading_axes(table, 6, always=True)
         axes += rng.normal(0, _BLUR / np.sqrt(np.mean(sizes)), axes.shape)
-        found += [axes, axes[:, :2]]
+        found += [View(axes), View(axes[:, :2])]
     return found
 
 
