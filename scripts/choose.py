@@ -11,22 +11,20 @@ from densweep.study.points import load_points
 
 def main(points: Path, grid: dict[str, Any], choice: Path) -> None:
     source = search_source(*load_points(points))
-    found = choose(source, **grid)
-    fallback, tried = found.fallback, found.settings_tried
-    if fallback is None and any(grid.values()):  # the test may yet find groups that the grid misses
-        wider = choose(source)
-        fallback, tried = wider.fallback, tried + wider.settings_tried
+    found = best = choose(source, **grid)
+    tried = found.settings_tried
+    if found.fallback is None and any(grid.values()):  # no given setting has two clusters
+        best = choose(source)
+        tried += best.settings_tried
     middle = {
         "eps": found.eps[len(found.eps) // 2],
         "min_pts": found.min_pts[len(found.min_pts) // 2],
     }
-    recommendations = list(map(describe, found.recommendations))
-    last_resort = fallback and describe(fallback)
     content = {
         "grid": {"eps": found.eps, "min_pts": found.min_pts},
-        "recommendations": recommendations,
-        "fallback": last_resort,
-        "shown": recommendations[0] if recommendations else last_resort or middle,
+        "recommendations": list(map(describe, best.recommendations)),
+        "fallback": best.fallback and describe(best.fallback),
+        "example": describe(found.fallback) if found.fallback else middle,
         "settings_tried": tried,
     }
     write_json(content, choice)

@@ -25,23 +25,32 @@ print(labels.tolist().count(0), len(compiles.buffer) > 0)
 """
 # Minutes of work: no pair of these rows can be ruled out by the tree.
 ENDLESS = """
-import numpy, densweep
+import signal, numpy, densweep
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
 rows = numpy.random.default_rng(0).random((400_000, 40))
-densweep.sweep(rows[:50], 9, 5, "manhattan")
-densweep.sweep(rows, 9, 5, "manhattan")
+densweep.sweep(rows[:50], 7, 5, "manhattan")
+densweep.sweep(rows, 7, 5, "manhattan")
 """
 
 
 def test_parallel_jobs_of_a_read_only_installation_share_one_cache(tmp_path):
     package = shutil.copytree(
-        Path(densweep.__file__).parent, tmp_path / "site/densweep", ignore=shutil.ignore_patterns("__pycache__")
+        Path(densweep.__file__).parent,
+        tmp_path / "site/densweep",
+        ignore=shutil.ignore_patterns("__pycache__"),
     )
     (package / "engine/__pycache__").touch()  # even root cannot make a folder where a file is
-    env = os.environ | {"PYTHONPATH": str(package.parent), "HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    env = os.environ | {
+        "PYTHONPATH": str(package.parent),
+        "HOME": str(tmp_path),
+        "XDG_CACHE_HOME": str(tmp_path),
+    }
     env.pop("NUMBA_CACHE_DIR", None)
 
     def start():
-        return subprocess.Popen([sys.executable, "-c", SWEEP], env=env, stdout=subprocess.PIPE, text=True)
+        return subprocess.Popen(
+            [sys.executable, "-c", SWEEP], env=env, stdout=subprocess.PIPE, text=True
+        )
 
     racing = [job.communicate()[0].split() for job in [start(), start()]]
     assert [found for found, _ in racing] == ["6", "6"]
@@ -55,8 +64,15 @@ def test_each_kernel_has_one_signature_so_its_cache_index_cannot_be_mixed_up():
         for metric in "euclidean", "cosine", "gower":
             densweep.sweep(data, 0.1, [1, 2, 5, 70], metric)
             densweep.DBSCAN(1, metric=metric).fit(data).predict(data[:1])
-    modules = [module for name, module in sys.modules.items() if name.startswith("densweep.engine.")]
-    kernels = {name: value for module in modules for name, value in vars(module).items() if type(value).__name__ == "Kernel"}
+    modules = [
+        module for name, module in sys.modules.items() if name.startswith("densweep.engine.")
+    ]
+    kernels = {
+        name: value
+        for module in modules
+        for name, value in vars(module).items()
+        if type(value).__name__ == "Kernel"
+    }
     counts = {name: len(kernel._compiled.signatures) for name, kernel in kernels.items()}
     assert counts.pop("_fill_tiles") == 2  # always float64 first, and float32 second
     assert set(counts.values()) == {1}, counts

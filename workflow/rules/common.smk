@@ -74,31 +74,31 @@ def memory(base_mb, times_input):
     return lambda wildcards, input, attempt: int(attempt * (base_mb + times_input * input.size_mb))
 
 
-def choice(study):
-    """What the search recommends. Asking for it makes a rule wait for the search."""
-    return json.loads(Path(checkpoints.choose.get(study=study).output.choice).read_bytes())
+def outcome(checkpoint, study):
+    """What a checkpoint wrote. Asking for it makes a rule wait for that checkpoint."""
+    return json.loads(Path(checkpoint.get(study=study).output[0]).read_bytes())
 
 
 def grid(study):
     given = {"eps": STUDIES[study].eps, "min_pts": STUDIES[study].min_pts}
-    return given if all(given.values()) else choice(study)["grid"]
+    return given if all(given.values()) else outcome(checkpoints.choose, study)["grid"]
 
 
 def shown(study):
-    """The cell that is drawn and examined: the focus, else the best that the search found."""
-    cell = dict(STUDIES[study].focus or choice(study)["shown"])
-    return {"eps": cell["eps"], "min_pts": cell["min_pts"]}
+    """The cell that is drawn and examined: the focus, else the recommendation, else an example."""
+    return dict(STUDIES[study].focus or outcome(checkpoints.decide, study)["shown"])
 
 
-# A rule whose params come from the search must list the search among its inputs.
+# A rule whose params come from a checkpoint must list it among its inputs.
 def awaited_for_cell(wildcards):
-    return [] if STUDIES[wildcards.study].focus else CHOICE.format(**wildcards)
+    is_known = STUDIES[wildcards.study].focus
+    return [] if is_known else checkpoints.decide.get(study=wildcards.study).output
 
 
 def awaited_for_grid(wildcards):
     study = STUDIES[wildcards.study]
     is_known = (study.eps and study.min_pts) or wildcards.get("test") == "separation"
-    return [] if is_known else CHOICE.format(**wildcards)
+    return [] if is_known else checkpoints.choose.get(study=wildcards.study).output
 
 
 def shown_cell(wildcards):

@@ -7,7 +7,7 @@ rule clusters_figure:
         points=each_variant(POINTS),
         labels=at_shown_cell(CELL),
         record=rules.prepare.output.record,
-        search=awaited_for_cell,
+        awaited=awaited_for_cell,
     output:
         figure=figure_files("clusters"),
     log:
@@ -31,7 +31,7 @@ rule sweep_figure:
     input:
         sweep=rules.sweep_table.output.sweep,
         record=rules.prepare.output.record,
-        search=awaited_for_cell,
+        awaited=awaited_for_cell,
     output:
         figure=figure_files("sweep"),
     log:
@@ -55,7 +55,7 @@ rule k_distance_figure:
     input:
         hierarchies=at_shown_cell(HIERARCHY),
         record=rules.prepare.output.record,
-        search=awaited_for_cell,
+        awaited=awaited_for_cell,
     output:
         figure=figure_files("k_distance"),
     log:

@@ -1,7 +1,7 @@
 # What the user reads.
 
 
-rule decide:
+checkpoint decide:
     """The separation test has the last word on the recommendation."""
     input:
         choice=rules.choose.output.choice,

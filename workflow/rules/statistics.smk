@@ -32,7 +32,7 @@ rule draw_nulls:
     """One batch of null replicates."""
     input:
         points=rules.prepare.output.points,
-        search=awaited_for_grid,
+        awaited=awaited_for_grid,
     output:
         draws=DRAWS,
     log:
@@ -58,7 +58,7 @@ rule conclude_test:
     input:
         points=rules.prepare.output.points,
         batches=batches,
-        search=awaited_for_grid,
+        awaited=awaited_for_grid,
     output:
         result="{study}/steps/{test}.json",
     log:
@@ -104,7 +104,7 @@ rule stability:
         labels=at_shown_cell(CELL, "real"),
         record=rules.prepare.output.record,
         validation=if_lesson("{study}/steps/validation.parquet"),
-        search=awaited_for_cell,
+        awaited=awaited_for_cell,
     output:
         stability="{study}/steps/stability.json",
     log:

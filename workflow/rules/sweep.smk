@@ -3,7 +3,6 @@
 DISTANCES = "{study}/steps/{variant}/distances"
 HIERARCHY = "{study}/steps/{variant}/min_pts_{min_pts}.npz"
 CELL = "{study}/cells/{variant}/eps_{eps}/min_pts_{min_pts}.npy"
-CHOICE = "{study}/steps/choice.json"
 
 
 rule distances:
@@ -71,7 +70,7 @@ checkpoint choose:
     input:
         points=rules.prepare.output.points,
     output:
-        choice=CHOICE,
+        choice="{study}/steps/choice.json",
     log:
         "{study}/steps/logs/choose.log",
     threads: search_threads
@@ -89,7 +88,7 @@ rule sweep_table:
     input:
         cells=over_grid(CELL),
         hierarchies=over_grid(HIERARCHY),
-        search=awaited_for_grid,
+        awaited=awaited_for_grid,
     output:
         sweep="{study}/sweep.csv",
     log:

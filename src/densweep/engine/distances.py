@@ -13,7 +13,7 @@ from densweep.engine import lanes
 from densweep.engine.jit import helper
 from densweep.engine.lanes import Lanes
 
-# Norms, which add up one term for each column. The terms of CAPPED are at most 1.
+# Norms add up one term for each column. CAPPED's are at most 1, and 0 for a missing value.
 SQUARES, ABSOLUTE, LARGEST, CAPPED = range(4)
 # Formulas that are more than a norm of the differences.
 MINKOWSKI, COSINE, JACCARD, GOWER = range(4, 8)
@@ -78,7 +78,7 @@ def add_term(norm: int, total: Lanes, difference: Lanes) -> Lanes:
         return total + abs(difference)
     if norm == LARGEST:
         return lanes.larger(total, abs(difference))
-    return total + lanes.smaller(abs(difference), 1.0)
+    return total + lanes.smaller(lanes.larger(abs(difference), 0.0), 1.0)
 
 
 @helper

@@ -161,10 +161,7 @@ def _jaccard(present: np.ndarray) -> Points:
 
 def _gower(table: np.ndarray, spans: np.ndarray) -> Points:
     width = table.shape[1]
-    # A missing value is near every other, so only complete columns bound the distance.
-    is_complete = ~np.isnan(table).any(axis=0)
     # The next power of two stands in for the span, because it scales without rounding.
     scale = np.ldexp(1.0, -np.frexp(np.nextafter(spans, 0))[1])
-    coordinates = np.where(is_complete, table * scale, 0.0)
     measure = Measure(distances.GOWER, width, distances.CAPPED, width, 1 / width, 1e-9, 2.0, spans)
-    return Points(measure, Units(), table, coordinates)
+    return Points(measure, Units(), table, table * scale)

@@ -11,6 +11,7 @@ import numpy as np
 
 from densweep.engine import lanes
 from densweep.engine.distances import (
+    GOWER,
     SQUARES,
     Columns,
     Measure,
@@ -50,7 +51,11 @@ class Leaf(NamedTuple):
 
 
 def build_tree(points: Points, workers: Workers) -> Tree:
-    order, nodes = split_rows(read_only(points.coordinates), workers)
+    coordinates = points.coordinates
+    if points.measure.formula == GOWER:  # set missing values apart, so other boxes stay small
+        below_all = np.nan_to_num(np.fmin.reduce(coordinates)) - 2
+        coordinates = np.where(np.isnan(coordinates), below_all, coordinates)
+    order, nodes = split_rows(read_only(coordinates), workers)
     leaves = nodes[nodes[:, STOP] - nodes[:, START] <= lanes.WIDTH]
 
     def by_leaf(table: np.ndarray) -> np.ndarray:
@@ -110,6 +115,8 @@ def _fit_boxes(tree: Tree) -> None:
                 low, high = np.inf, -np.inf
                 for value in tree.coordinates[first : first + leaf.size]:
                     low, high = min(low, value), max(high, value)
+                    if np.isnan(value):  # a missing value is near every other
+                        low, high = -np.inf, np.inf
                 tree.low[node, column], tree.high[node, column] = low, high
         else:
             left, right = children(tree, node)

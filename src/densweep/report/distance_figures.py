@@ -14,7 +14,7 @@ _CURVE_POINTS = 1000
 
 def k_distance_figure(core: list[np.ndarray], cell: dict[str, Any], unit: str) -> Figure:
     """`core` holds the core distances of each variant."""
-    figure, ((axes,),) = new_figure(1, 1, (7, 3.8))
+    figure, ((axes,),) = new_figure(1, 1, (10, 3.6))
     shares = np.linspace(0, 1, _CURVE_POINTS)
     top = cell["eps"]
     for distances, (name, color, dashes) in zip(

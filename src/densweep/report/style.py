@@ -19,7 +19,7 @@ BLUE, ORANGE, GREEN, PURPLE, SKY, RED = (
     "#56B4E9",
     "#D55E00",
 )
-INK, GREY = "#222222", "#999999"
+INK, GREY = "#222222", "#808080"
 _COLORS, _MARKERS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED), "os^D"
 _MOST_IN_LEGEND = 8
 
@@ -57,8 +57,9 @@ def draw_clusters(axes: Any, points: np.ndarray, labels: np.ndarray) -> None:
     """Clusters differ in colour and then in shape, largest first. Noise is grey crosses."""
     size = float(np.clip(9000 / len(points), 2, 16))
     is_noise = labels < 0
+    layer = 2 if is_noise.sum() < 300 else 0  # a few crosses must not be hidden; many must not hide
     axes.scatter(
-        *points[is_noise].T, s=size, c=GREY, marker="x", linewidths=size / 22, rasterized=True
+        *points[is_noise].T, s=size, c=GREY, marker="x", linewidths=size / 18, rasterized=True, zorder=layer
     )
     by_size = np.argsort(-np.bincount(labels[~is_noise]), kind="stable")
     styles = [(color, marker) for marker in _MARKERS for color in _COLORS]

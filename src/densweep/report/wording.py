@@ -7,6 +7,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def span(numbers: list[int], noun: str) -> str:
+    low, high = min(numbers), max(numbers)
+    return count(high, noun) if low == high else f"{low:,} to {count(high, noun)}"
+
+
 def setting(cell: dict[str, Any]) -> str:
     return f"eps {cell['eps']}, MinPts {cell['min_pts']}"
 

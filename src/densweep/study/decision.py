@@ -19,5 +19,10 @@ def decide(
         "recommended": recommended,
         "alternatives": ranked[1:],
         "settings_tried": choice["settings_tried"],
-        "labelled": setting and {"eps": setting["eps"], "min_pts": setting["min_pts"]},
+        "labelled": setting and _cell(setting),
+        "shown": _cell(setting or choice["example"]),
     }
+
+
+def _cell(setting: dict[str, Any]) -> dict[str, Any]:
+    return {"eps": setting["eps"], "min_pts": setting["min_pts"]}

@@ -39,9 +39,8 @@ def prepare(
                 names[each.column], f"only {each.levels} levels, which would come out as clusters"
             )
             warnings.append(
-                f"Clustered without {names[each.column]!r}: its {each.levels} levels lie "
-                "further apart than eps, so they would come out as clusters. "
-                "Name it in `columns` to keep it."
+                f"Clustered without {names[each.column]!r}: its {each.levels} levels lie so "
+                "far apart that they would come out as clusters. Name it in `columns` to keep it."
             )
         if selection.used != names:
             preparation, coded, is_used = Preparation.fit(
