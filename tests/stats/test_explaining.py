@@ -52,3 +52,12 @@ def test_random_markings_spread_as_samples_without_replacement_do(rows):
     assert np.std(found["draws"]) == pytest.approx(error, rel=0.3)
     assert np.mean(found["draws"]) == pytest.approx(distances.mean(), abs=error / 3)
     assert found["means"]["noise"] > max(found["draws"])
+
+
+@pytest.mark.parametrize(
+    ("members", "text"), [("bd", "kind is b or d"), ("abcde", "kind is not f")]
+)
+def test_a_rule_lists_a_few_categories(members, text):
+    kind = pd.Series(list("abcdef") * 20, dtype="category")
+    rule = find_rule(kind.to_frame("kind"), kind.isin(list(members)).to_numpy())
+    assert (rule.text, rule.accuracy) == (text, 1)

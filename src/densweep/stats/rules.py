@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 _MOST_CONDITIONS = 3
+_MOST_LISTED = 3  # categories in one condition
 _LEAST_GAIN = 0.01  # in F1; a smaller one is not worth a longer rule
 _SAMPLE = 1500  # rows on each side
 
@@ -14,17 +15,17 @@ _SAMPLE = 1500  # rows on each side
 class Condition:
     column: str
     sign: str  # <=, >, is or is not
-    value: float | str
+    value: float | list[str]
 
     def holds(self, frame: pd.DataFrame) -> np.ndarray:
         column = frame[self.column]
         if self.sign in ("<=", ">"):
             return (column <= self.value if self.sign == "<=" else column > self.value).to_numpy()
-        is_equal = (column == self.value).to_numpy()
-        return is_equal if self.sign == "is" else ~is_equal & column.notna().to_numpy()
+        is_listed = column.isin(self.value).to_numpy()
+        return is_listed if self.sign == "is" else ~is_listed & column.notna().to_numpy()
 
     def __str__(self) -> str:
-        value = self.value if isinstance(self.value, str) else f"{self.value:.15g}"
+        value = " or ".join(self.value) if isinstance(self.value, list) else f"{self.value:.15g}"
         return f"{self.column} {self.sign} {value}"
 
 
@@ -87,15 +88,23 @@ def _best_condition(
     if len(values) < 2:
         return 0.0, None
     totals = np.array([np.bincount(level, hits[known]), np.bincount(level, misses[known])])
-    one_side = totals.cumsum(axis=1)[:, :-1] if is_number else totals
-    other_side = totals.sum(axis=1, keepdims=True) - one_side
-    scores = np.array([_f1(side[0], side[1], size) for side in (one_side, other_side)])
-    side, at = np.unravel_index(scores.argmax(), scores.shape)
+    if not is_number:  # the purest categories first, so that they too are cut in one place
+        by_purity = np.argsort(-totals[0] / totals.sum(axis=0), kind="stable")
+        values, totals = values[by_purity], totals[:, by_purity]
+    below = totals.cumsum(axis=1)[:, :-1]
+    above = totals.sum(axis=1, keepdims=True) - below
+    scores = np.array([_f1(side[0], side[1], size) for side in (below, above)])
     if is_number:
-        sign, value = ("<=", ">")[side], _roundest_between(values[at], values[at + 1])
-    else:
-        sign, value = ("is", "is not")[side], column.cat.categories[values[at]]
-    return float(scores[side, at]), Condition(str(column.name), sign, value)
+        side, at = np.unravel_index(scores.argmax(), scores.shape)
+        threshold = _roundest_between(values[at], values[at + 1])
+        return float(scores[side, at]), Condition(str(column.name), ("<=", ">")[side], threshold)
+    scores[0, _MOST_LISTED:-_MOST_LISTED] = 0
+    taken = int(scores[0].argmax()) + 1
+    sign, codes = (
+        ("is", values[:taken]) if 2 * taken <= len(values) + 1 else ("is not", values[taken:])
+    )
+    listed = sorted(column.cat.categories[codes])
+    return float(scores[0, taken - 1]), Condition(str(column.name), sign, listed)
 
 
 def _roundest_between(low: float, high: float) -> float:

@@ -1,5 +1,6 @@
 """summary.json: what a study found, and how. docs/outputs.md describes the keys."""
 
+from collections.abc import Iterator
 from importlib.metadata import version
 from platform import python_version
 from typing import Any
@@ -13,19 +14,19 @@ def summarize(stages: dict[str, Any], configuration: dict[str, Any]) -> dict[str
     """`stages` holds each stage's JSON under its file's name."""
     record, decision, explanation = stages["preparation"], stages["decision"], stages["explanation"]
     preparation, labelled = record["preparation"], decision["labelled"]
-    baseline = stages["baseline"]
+    baseline, grid = stages["baseline"], stages["choice"]["grid"]
     draws = sorted(baseline["draws"])
     return {
         "format_version": FORMAT_VERSION,
         **decision,
         "labelled": labelled and labelled | explanation["counts"],
-        "warnings": explanation["warnings"] + record["warnings"],
+        "warnings": [*explanation["warnings"], *_choice_warnings(stages), *record["warnings"]],
         "rows": record["rows"],
         "columns": record["columns"],
         "metric": preparation["coding"]["metric"][0],
         "scale": preparation["scale"],
         "transform": preparation["transform"],
-        "grid": stages["choice"]["grid"],
+        "grid": grid,
         **{
             test: {key: stages.get(test, _SKIPPED)[key] for key in _SKIPPED}
             for test in ("separation", "dependence")
@@ -39,6 +40,28 @@ def summarize(stages: dict[str, Any], configuration: dict[str, Any]) -> dict[str
         },
         "configuration": configuration,
     }
+
+
+def _choice_warnings(stages: dict[str, Any]) -> Iterator[str]:
+    choice, decision = stages["choice"], stages["decision"]
+    best = decision["recommended"]
+    if best and any(best[key] not in values for key, values in choice["grid"].items()):
+        yield (
+            "No setting that you gave has two clusters, so the recommendation lies outside your "
+            "grid. To label the rows at one of yours, set `focus`."
+        )
+    if (
+        decision["verdict"] == "no clusters"
+        and choice["recommendations"]
+        and not decision["labelled"]
+    ):
+        tested, found = stages["separation"]["rows_tested"], choice["recommendations"][0]
+        if 2 * tested < stages["preparation"]["rows"]["used"]:
+            yield (
+                f"The test saw {tested:,} of the rows, and can miss small groups. The search saw "
+                "more, and suggests some. To see them, set `focus` to "
+                f"{found['eps']},{found['min_pts']}."
+            )
 
 
 def provenance(configuration: dict[str, Any], checksum: str) -> dict[str, Any]:
