@@ -71,6 +71,7 @@ WITHOUT_CLUSTERS = {
     "lattice": ("euclidean", lambda rng: np.indices((17, 17)).reshape(2, -1).T @ [[3, 1], [-1, 3]]),
     "categories": ("matching", lambda rng: np.digitize(lump(rng, 6), [-1, 1])),
     "baskets": ("jaccard", lambda rng: rng.random((ROWS, 20)) < 0.2),
+    "many baskets": ("jaccard", lambda rng: rng.random((2000, 30)) < 0.6 / np.arange(1, 31)),
     "mixed": ("gower", lambda rng: mixed(rng, lump(rng))),
     "one direction": ("cosine", lambda rng: (lump(rng) + 6) * rng.lognormal(size=(ROWS, 1))),
     "one place": ("geographic", lambda rng: on_date_line(lump(rng, 2))),

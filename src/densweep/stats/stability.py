@@ -10,9 +10,9 @@ from densweep.engine.metrics import Points
 from densweep.engine.settings import eps_values, min_pts_values
 from densweep.engine.single import cluster_once, label_new_rows
 from densweep.errors import InputError
+from densweep.stats.overlap import Overlaps, is_largest
 from densweep.stats.replicates import generator
-
-Source = Points | np.ndarray  # points, or a matrix of distances
+from densweep.stats.sample import Source, row_count
 
 KEPT_SHARE = 0.75
 _FEWEST_SUBSAMPLES, _MOST_SUBSAMPLES = 3, 20
@@ -95,11 +95,11 @@ def split_holdout(
     is_new, halved = _random_mask(len(labels), 0.5, seed, "holdout"), _thinned(min_pts, 0.5)
     fitted, predicted = _fit_and_predict(source, eps, halved, is_new, threads)
     afresh, _ = _cluster(source, np.flatnonzero(is_new), eps, halved, threads)
-    own, given, shared = _shared_rows(fitted, labels[~is_new])
-    number = np.full(fitted.max() + 2, NOISE)
-    by_size = np.argsort(shared, kind="stable")
-    number[own[by_size]] = given[by_size]  # the largest overlap is written last
-    number[NOISE] = NOISE
+    # Noise counts as a label here, so a cluster that is mostly noise in `labels` becomes noise.
+    own, given, shared = Overlaps.between(fitted, labels[~is_new] - NOISE)
+    number = np.full(fitted.max() + 2, NOISE)  # the last entry is the one that noise looks up
+    most = is_largest(own, shared)
+    number[own[most]] = given[most] + NOISE
     agreement = _adjusted_rand(predicted, afresh)
     return _summary(number[fitted], number[predicted], labels.max() + 1, agreement)
 
@@ -108,7 +108,7 @@ def _checked(source: Source, eps: float, min_pts: int, by_row: np.ndarray) -> np
     eps_values([eps])
     min_pts_values([min_pts])
     by_row = np.asarray(by_row)
-    rows = len(source if isinstance(source, np.ndarray) else source.values)
+    rows = row_count(source)
     if by_row.shape != (rows,) or by_row.dtype.kind not in "bi":
         raise InputError(
             f"expected a whole number for each of {rows} rows, "
@@ -127,6 +127,7 @@ def _thinned(min_pts: int, share: float) -> int:
 
 
 def _take(points: Points, rows: np.ndarray) -> Points:
+    """In the order given, even when that is all of the rows."""
     values = points.values.take(rows, axis=0)
     is_plain = points.coordinates is points.values
     coordinates = values if is_plain else points.coordinates.take(rows, axis=0)
@@ -171,23 +172,16 @@ def _sizes(labels: np.ndarray, clusters: int = 0) -> np.ndarray:
     return np.bincount(labels - NOISE, minlength=clusters + 1)[1:]
 
 
-def _shared_rows(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The pairs of labels that occur, and their rows. A full table could be quadratic in size."""
-    width = int(other.max()) + 2
-    pairs, shared = np.unique((one.astype(np.int64) + 1) * width + other + 1, return_counts=True)
-    return pairs // width - 1, pairs % width - 1, shared
-
-
 def _best_overlaps(labels: np.ndarray, again: np.ndarray, clusters: int) -> np.ndarray:
-    pairs = np.array(_shared_rows(labels, again))
-    one, other, shared = pairs[:, (pairs[:2] != NOISE).all(axis=0)]
+    one, other, shared = Overlaps.between(labels, again)
     best = np.zeros(clusters)
     np.maximum.at(best, one, shared / (_sizes(labels)[one] + _sizes(again)[other] - shared))
     return best
 
 
 def _adjusted_rand(one: np.ndarray, other: np.ndarray) -> float:
-    counts = _shared_rows(one, other)[2], np.bincount(one + 1), np.bincount(other + 1)
+    one, other = one - NOISE, other - NOISE
+    counts = Overlaps.between(one, other).rows, np.bincount(one), np.bincount(other)
     both, first, second = (float(each @ (each - 1)) for each in counts)
     chance = first * second / max(len(one) * (len(one) - 1), 1)
     most = (first + second) / 2

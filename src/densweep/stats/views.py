@@ -8,7 +8,8 @@ from densweep.stats.valleys import View
 _WHOLE_AXES = 12  # beyond this, neighbours say little about density and are slow to find
 _PROJECTED_ROWS = 1000  # more would cost time and show little more
 _SPREADS_IN_A_STEP = 3  # as in Gower's distance, a number's range is about one change of category
-_BLUR = 0.1  # of a flag's step: enough that no two rows coincide
+# One flag's step is no valley, so it is blurred. More rows resolve finer steps and need more blur.
+_BLUR, _BLUR_ROWS = 0.22, 300
 
 
 def views(parts: Parts, are_baskets: bool, rng: np.random.Generator) -> list[View]:
@@ -29,7 +30,8 @@ def views(parts: Parts, are_baskets: bool, rng: np.random.Generator) -> list[Vie
             [numbers / (_SPREADS_IN_A_STEP * numbers.std(axis=0)), flags / np.sqrt(sizes)]
         )
         axes = leading_axes(table, 6, always=True)
-        axes += rng.normal(0, _BLUR / np.sqrt(np.mean(sizes)), axes.shape)
+        blur = _BLUR * (len(axes) / _BLUR_ROWS) ** 0.25 / np.sqrt(np.mean(sizes))
+        axes += rng.normal(0, blur, axes.shape)
         found += [View(axes), View(axes[:, :2])]
     return found
 
