@@ -14,10 +14,11 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
+from densweep.engine.source import coded
 from densweep.stats.dependence import dependence_test
 from densweep.stats.nulls import Lump
 from densweep.stats.preparation import prepare
-from densweep.stats.replicates import LEVEL, coded
+from densweep.stats.replicates import LEVEL
 from densweep.stats.separation import SeparationTest, separation_test
 from densweep.stats.views import views
 

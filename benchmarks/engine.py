@@ -114,7 +114,7 @@ def scikit_learn_race(name, points, metric, least):
     data, unit = (np.radians(points), EARTH_RADIUS_KM) if metric == "geographic" else (points, 1)
     search = partial(NearestNeighbors, metric=theirs, n_jobs=-1)
     fourth = search().fit(data).kneighbors(data[:2000], 5)[0][:, -1]
-    # The odd factor keeps eps off the ties of discrete distances, where the peer's rounding differs.
+    # The odd factor keeps eps off ties, which the peer rounds differently.
     radii = np.geomspace(*np.quantile(fourth, [0.3, 0.9]), 6) * 1.00001
     cells = list(product(radii, MIN_PTS))
 

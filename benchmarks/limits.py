@@ -56,10 +56,10 @@ def memory():
             [name, duration(elapsed), judged(f"{peak:.2f} GiB", peak < limit), f"{limit} GiB"]
         )
         times.append(elapsed)
-    growth = times[-1] / times[-2]
+    growth = judged(f"{times[-1] / times[-2]:.1f}x", times[-1] <= 14 * times[-2])
     return (
         table(["Table", "Time", "Peak memory", "Target"], rows)
-        + f"\n\nTen million rows take {judged(f'{growth:.1f}x', growth <= 14)} the time of one million."
+        + f"\n\nTen million rows take {growth} the time of one million."
     )
 
 

@@ -27,7 +27,8 @@ def machine():
         sorted({pool["architecture"] for pool in threadpool_info() if "architecture" in pool})
     )
     return (
-        f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, {platform.system()}; BLAS kernels for {blas}.\n"
+        f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores, "
+        f"{platform.system()}; BLAS kernels for {blas}.\n"
         f"Python {platform.python_version()}, {packages}."
     )
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from densweep.engine.search import search_source
+from densweep.engine.source import search_source
 from densweep.stats.recommend import Recommendation, choose
 from densweep.study.job import run, write_json
 from densweep.study.points import load_points

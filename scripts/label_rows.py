@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from densweep.engine.hierarchy import load_core_distances
-from densweep.engine.search import search_source
+from densweep.engine.source import search_source
 from densweep.stats.steadiness import steadiness
 from densweep.study.job import read_json, run
 from densweep.study.model import Model

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from densweep.engine.search import search_source
+from densweep.engine.source import search_source
 from densweep.stats.stability import cluster_stability, holdout, split_holdout
 from densweep.study.job import read_json, run, write_json
 from densweep.study.points import load_points

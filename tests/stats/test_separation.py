@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from densweep.engine.source import coded
 from densweep.errors import InputError
 from densweep.stats.nulls import Lump, one_peaked
 from densweep.stats.preparation import prepare
-from densweep.stats.replicates import coded
 from densweep.stats.separation import MOST_ROWS, SeparationTest, separation_test
 
 ROWS = 300

@@ -5,9 +5,8 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
 import densweep
-from densweep.engine.search import search_source
+from densweep.engine.source import coded, search_source
 from densweep.errors import InputError
-from densweep.stats.replicates import coded
 from densweep.stats.stability import cluster_stability, holdout, split_holdout
 
 RNG = np.random.default_rng(0)

@@ -8,7 +8,7 @@ import shapes
 from densweep import InputError
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import Metric
-from densweep.stats.steadiness import neighbouring_settings, steadiness
+from densweep.stats.steadiness import neighboring_settings, steadiness
 
 
 def points(values):
@@ -30,7 +30,7 @@ def test_it_follows_the_definition(min_pts):
     table = shapes.blobs(np.random.default_rng(0), 200, 2)
     matrix = oracle.distances(table)
     before = oracle.labels(matrix, 0.6, min_pts)
-    others = [oracle.labels(matrix, *each) for each in neighbouring_settings(0.6, min_pts)]
+    others = [oracle.labels(matrix, *each) for each in neighboring_settings(0.6, min_pts)]
     expected = [np.mean([stays(before, after, row) for after in others]) for row in range(200)]
     assert min(expected) < max(expected)
     for source in (points(table), matrix):

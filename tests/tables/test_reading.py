@@ -30,7 +30,7 @@ def grouped(thousands, decimal, **options):
 
 @pytest.fixture
 def read(tmp_path):
-    def save_and_read(content, name="tablo ı.csv", **options):
+    def save_and_read(content, name="tablo ş.csv", **options):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return read_table(tmp_path / name, ReadOptions(**options))
 
@@ -130,7 +130,7 @@ def test_columns_set_apart_by_spaces(read):
     ],
 )
 def test_an_unclear_file_is_refused_with_the_cause(read, text, cause, option):
-    with pytest.raises(InputError, match=f"tablo ı.csv: .*{cause}"):
+    with pytest.raises(InputError, match=f"tablo ş.csv: .*{cause}"):
         read(text)
     assert option is None or len(read(text, **option).frame) > 1
 

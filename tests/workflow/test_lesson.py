@@ -86,6 +86,12 @@ def test_another_seed_size_and_grid_give_a_valid_study(tmp_path):
     rows, (training, validation, test) = numbers["table"]["rows"], numbers["table"]["split"]
     assert (training, validation, training + validation + test) == (rows * 3 // 5, rows // 5, rows)
     assert [(cell["eps"], cell["min_pts"]) for cell in numbers["sweep"]] == [(1.0, 4), (2.5, 4)]
-    assert numbers["focus"] == dict(eps=9.0, min_pts=20, clusters=1, noise=0, sizes=[training])
+    assert numbers["focus"] == {
+        "eps": 9.0,
+        "min_pts": 20,
+        "clusters": 1,
+        "noise": 0,
+        "sizes": [training],
+    }
     assert numbers["fifth_neighbor"]["noise"] is None
     assert "no noise to compare" in (tmp_path / "out/report.html").read_text()

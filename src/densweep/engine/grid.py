@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from densweep.engine.coding import Coding
 from densweep.engine.hierarchy import Counts, Hierarchy
-from densweep.engine.metrics import Metric
-from densweep.engine.search import find_hierarchies, search_source
+from densweep.engine.search import find_hierarchies
 from densweep.engine.settings import eps_values, min_pts_values
+from densweep.engine.source import coded, search_source
 from densweep.engine.workers import Workers
 from densweep.errors import InputError
 
@@ -81,10 +80,5 @@ def sweep(
         InputError: A `ValueError` that names the setting, or the row and column, at fault.
     """
     eps, min_pts = eps_values(eps), min_pts_values(min_pts)
-    if p is not None and metric != "minkowski":
-        raise InputError(f"p belongs to the minkowski metric, not to {metric}")
-    if threads is not None and (not isinstance(threads, int | np.integer) or threads < 1):
-        raise InputError(f"threads must be a whole number of at least 1, not {threads!r}")
-    coding = Coding(Metric.named(metric, p))
-    source = search_source(coding.fit(X), coding)
+    source = search_source(*coded(X, metric, p))
     return Grid(eps, min_pts, find_hierarchies(source, min_pts, eps, threads), threads)

@@ -51,10 +51,11 @@ class Points(NamedTuple):
     coordinates: np.ndarray
     sketch: np.ndarray = np.empty((1, 0), np.float32)
 
-    def take(self, rows: slice) -> "Points":
+    def take(self, rows: slice | np.ndarray) -> "Points":
         values = self.values[rows]
         coordinates = values if self.coordinates is self.values else self.coordinates[rows]
-        return self._replace(values=values, coordinates=coordinates, sketch=self.sketch[rows])
+        sketch = self.sketch[rows] if self.sketch.size else self.sketch
+        return self._replace(values=values, coordinates=coordinates, sketch=sketch)
 
 
 def as_points(table: np.ndarray, metric: Metric, spans: np.ndarray) -> Points:

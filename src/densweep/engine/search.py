@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from densweep.engine.coding import Coding
 from densweep.engine.deep import deep_hierarchies
 from densweep.engine.hierarchy import Hierarchy
-from densweep.engine.index import derive_hierarchy, index_from_tree
+from densweep.engine.index import Index, derive_hierarchy, index_from_tree
 from densweep.engine.matrix import index_from_matrix
 from densweep.engine.memory import require_memory, search_bytes
-from densweep.engine.metrics import Points
-from densweep.engine.precomputed import checked_distances
 from densweep.engine.resolution import EVERY_EPS, Resolution
 from densweep.engine.sketch import with_sketch
+from densweep.engine.source import Source
 from densweep.engine.tree import build_tree
 from densweep.engine.workers import Workers
 
@@ -21,12 +19,12 @@ LARGEST_LISTED_MIN_PTS = 64  # above it, neighbour lists would outgrow everythin
 
 
 def find_hierarchies(
-    source: Points | np.ndarray,
+    source: Source,
     min_pts: Sequence[int],
     eps: Sequence[float] | None = None,
     threads: int | None = None,
 ) -> dict[int, Hierarchy]:
-    """`source` is points or a distance matrix. Results hold at the given `eps`, or at every eps."""
+    """The results hold at the given `eps`, or at every eps."""
     is_matrix = isinstance(source, np.ndarray)
     rows, width = (len(source), 0) if isinstance(source, np.ndarray) else source.values.shape
     found = {each: Hierarchy.all_noise(rows) for each in min_pts if each > rows}
@@ -52,5 +50,10 @@ def find_hierarchies(
         return found | {each: derive_hierarchy(index, each, workers) for each in listed}
 
 
-def search_source(table: np.ndarray, coding: Coding) -> Points | np.ndarray:
-    return checked_distances(table) if coding.metric.name == "precomputed" else coding.points(table)
+def neighbor_index(source: Source, depth: int, workers: Workers) -> Index:
+    """An index that holds at every eps."""
+    if isinstance(source, np.ndarray):
+        return index_from_matrix(source, depth, workers)
+    return index_from_tree(
+        build_tree(with_sketch(source, workers), workers), depth, EVERY_EPS, workers
+    )

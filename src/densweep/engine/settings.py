@@ -1,4 +1,4 @@
-"""Checks on eps and MinPts values."""
+"""Checks on eps, MinPts and other numbers that callers pass."""
 
 import math
 from numbers import Real
@@ -35,3 +35,8 @@ def _numbers(given: Any, name: str) -> list[Any]:
         if not isinstance(value, Real) or isinstance(value, bool):
             raise InputError(f"{name} must be a number or a list of numbers, not {value!r}")
     return values
+
+
+def require_whole(value: object, name: str, least: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")

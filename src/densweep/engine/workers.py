@@ -8,6 +8,8 @@ from typing import Self, TypeVar
 
 import numpy as np
 
+from densweep.engine.settings import require_whole
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -22,12 +24,20 @@ def available_threads() -> int:
     return max(1, min([cores or 1, *(int(limit) for limit in limits if limit.isdigit())]))
 
 
+def thread_count(threads: int | None) -> int:
+    if threads is None:
+        return available_threads()
+    require_whole(threads, "threads", 1)
+    return threads
+
+
 class Workers:
     """Threads for a job on `values` numbers. A tiny job runs on the caller's thread."""
 
     def __init__(self, threads: int | None, values: int) -> None:
+        wanted = thread_count(threads)
         is_tiny = values < _VALUES_WORTH_A_THREAD
-        self.threads = 1 if is_tiny else threads or available_threads()
+        self.threads = 1 if is_tiny else wanted
         # Long kernels poll this flag, because compiled code never sees a KeyboardInterrupt.
         self.cancelled = np.zeros(1, np.bool_)
         self._pool = None if is_tiny else ThreadPoolExecutor(self.threads)

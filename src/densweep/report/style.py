@@ -59,7 +59,13 @@ def draw_clusters(axes: Any, points: np.ndarray, labels: np.ndarray) -> None:
     is_noise = labels < 0
     layer = 2 if is_noise.sum() < 300 else 0  # a few crosses must not be hidden; many must not hide
     axes.scatter(
-        *points[is_noise].T, s=size, c=GREY, marker="x", linewidths=size / 18, rasterized=True, zorder=layer
+        *points[is_noise].T,
+        s=size,
+        c=GREY,
+        marker="x",
+        linewidths=size / 18,
+        rasterized=True,
+        zorder=layer,
     )
     by_size = np.argsort(-np.bincount(labels[~is_noise]), kind="stable")
     styles = [(color, marker) for marker in _MARKERS for color in _COLORS]

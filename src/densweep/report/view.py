@@ -22,7 +22,7 @@ def view_of(tables: list[np.ndarray], coding: Coding, preparation: dict[str, Any
     """The axes come from the first table, so that the others can be compared with it."""
     metric, rng = coding.metric.name, np.random.default_rng(0)
     most = _MOST_FOR_MATRIX if metric == "precomputed" else _MOST_ROWS
-    rows = np.sort(rng.choice(len(tables[0]), min(most, len(tables[0])), replace=False))
+    rows = np.sort(rng.permutation(len(tables[0]))[:most])
     if metric == "precomputed":
         return _by_scaling(rows, tables[0][np.ix_(rows, rows)])
     samples = [table[rows] for table in tables]

@@ -13,7 +13,7 @@ LARGE_TABLE = 50_000  # rows
 _MIN_PTS = (3, 4, 6, 10, 16, 32, 64)
 EPS_STEP = 1.025
 _MOST_STEPS, _LARGE_TABLE_STEPS = 160, 40
-_MOST_NEIGHBOURS = (
+_MOST_NEIGHBORS = (
     20_000_000  # rows times MinPts; beyond it, a larger MinPts is not worth its search
 )
 _GRID_EPS, _GRID_MIN_PTS = 6, 3
@@ -27,13 +27,11 @@ def candidate_min_pts(rows: int, sample: Sample, survey: Survey) -> tuple[int, .
     values = {each for each in _MIN_PTS if least_min_pts(rows) <= each <= rows / 2} or {2}
     if rows > LARGE_TABLE:
         # In few dimensions neighbours are cheap, and a small MinPts frays clusters into crumbs.
-        least, budget = (
-            (32, 4 * _MOST_NEIGHBOURS) if survey.dimension < 3 else (16, _MOST_NEIGHBOURS)
-        )
+        least, budget = (32, 4 * _MOST_NEIGHBORS) if survey.dimension < 3 else (16, _MOST_NEIGHBORS)
         values = {each for each in values if least <= each <= max(least, budget / rows)}
     if sample.repeats >= 2:  # a pile of equal rows must not be core on its own
         piles = (rounded(sample.repeats * each, 1) for each in (2, 4, 8, 16, 32))
-        values |= {int(each) for each in piles if each <= min(rows / 2, _MOST_NEIGHBOURS / rows)}
+        values |= {int(each) for each in piles if each <= min(rows / 2, _MOST_NEIGHBORS / rows)}
     return tuple(sorted(values))
 
 

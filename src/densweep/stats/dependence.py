@@ -10,8 +10,10 @@ import numpy as np
 from densweep.engine.coding import Coding
 from densweep.engine.search import find_hierarchies
 from densweep.engine.settings import eps_values, min_pts_values
+from densweep.engine.source import coded
 from densweep.stats import replicates as monte_carlo
 from densweep.stats.nulls import shuffle_columns
+from densweep.stats.sample import some_rows
 
 MOST_ROWS = 5000
 _DEFAULT_MIN_PTS = (5, 10)
@@ -72,7 +74,7 @@ class DependenceTest:
         if coding.metric.name == "precomputed":
             self.reason = "precomputed distances have no columns to shuffle"
             return
-        self._table = table[monte_carlo.some_rows(len(table), MOST_ROWS, rng)]
+        self._table = table[some_rows(len(table), MOST_ROWS, rng)]
         if np.count_nonzero(np.fmax.reduce(self._table) > np.fmin.reduce(self._table)) < 2:
             self.reason = "it takes two columns that vary for columns to be related"
         elif len(self._table) <= self._min_pts[0]:
@@ -151,6 +153,7 @@ def dependence_test(
     One correlated lump passes this test, so it is no evidence of clusters. `eps` and `min_pts`
     default to a small grid derived from the data. The other arguments are `separation_test`'s.
     """
-    monte_carlo.require_settings(replicates, threads)
-    test = DependenceTest(*monte_carlo.coded(X, metric, p), seed, eps, min_pts)
+    table, coding = coded(X, metric, p)
+    monte_carlo.require_valid(table, coding, replicates, threads)
+    test = DependenceTest(table, coding, seed, eps, min_pts)
     return test.conclude(test.observed(), test.draw(range(replicates), threads))

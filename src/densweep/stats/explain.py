@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from densweep.stats.overlap import cluster_sizes
 from densweep.stats.rules import find_rule
 
 MOST_EXPLAINED = 100  # the largest clusters get traits and a rule; all get typical values
@@ -16,7 +17,7 @@ _LEAST_CONTRAST = 0.25
 
 def explain_clusters(frame: pd.DataFrame, used: list[str], labels: np.ndarray) -> pd.DataFrame:
     """A row for each cluster. `frame` has floats and categories; rules read the `used` columns."""
-    sizes = np.bincount(labels + 1)[1:]
+    sizes = cluster_sizes(labels)
     profiles = {name: _profile(frame[name], labels, len(sizes)) for name in frame}
     contrast = pd.DataFrame({name: profile["contrast"] for name, profile in profiles.items()})
     described: dict[int, dict[str, Any]] = {}

@@ -7,13 +7,13 @@ import numpy as np
 from densweep.engine.coding import Coding
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.metrics import MINKOWSKI_FAMILY, Metric
+from densweep.engine.search import neighbor_index
 from densweep.engine.workers import Workers
 from densweep.stats.recommend import Choice, choose
 from densweep.stats.sample import (
     FEW_LEVELS,
     SAMPLE_ROWS,
     SEED,
-    neighbour_index,
     some_rows,
     usual_step,
 )
@@ -145,7 +145,7 @@ def _nearest_rows(table: np.ndarray) -> np.ndarray:
         nearest[shuffled] = np.roll(shuffled, 1)
         return nearest
     with Workers(1, table.size) as workers:
-        index = neighbour_index(Coding(_EUCLIDEAN).points(table[shuffled]), 1, workers)
+        index = neighbor_index(Coding(_EUCLIDEAN).points(table[shuffled]), 1, workers)
     rows = shuffled[index.order]
     nearest[rows] = rows[index.lists.positions[:, 0]]
     return nearest

@@ -33,8 +33,8 @@ def is_largest(clusters: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return first[clusters] == np.arange(len(scores))
 
 
-def cluster_sizes(labels: np.ndarray) -> np.ndarray:
-    return np.bincount(labels - NOISE)[1:]
+def cluster_sizes(labels: np.ndarray, clusters: int = 0) -> np.ndarray:
+    return np.bincount(labels - NOISE, minlength=clusters + 1)[1:]
 
 
 def agreement(groups: np.ndarray, labels: np.ndarray) -> float:

@@ -6,15 +6,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from densweep.engine.coding import Coding
 from densweep.engine.hierarchy import NOISE
-from densweep.engine.metrics import Metric
-from densweep.engine.search import find_hierarchies, search_source
+from densweep.engine.search import find_hierarchies
 from densweep.engine.settings import eps_values, min_pts_values
+from densweep.engine.source import Source, coded, row_count, search_source
 from densweep.engine.workers import Workers
-from densweep.errors import InputError
 from densweep.stats import candidates
-from densweep.stats.sample import SAMPLE_ROWS, Source, draw_sample, row_count
+from densweep.stats.sample import SAMPLE_ROWS, draw_sample
 from densweep.stats.scoring import Cells, Setting
 from densweep.stats.targets import survey
 
@@ -61,12 +59,7 @@ def recommend(
     The arguments are those of `sweep`; `X` is used as given, without scaling. The list is empty
     when the data is one mass, and its `settings_tried` says how many settings were compared.
     """
-    if p is not None and metric != "minkowski":
-        raise InputError(f"p belongs to the minkowski metric, not to {metric}")
-    if threads is not None and (not isinstance(threads, int | np.integer) or threads < 1):
-        raise InputError(f"threads must be a whole number of at least 1, not {threads!r}")
-    coding = Coding(Metric.named(metric, p))
-    return choose(search_source(coding.fit(X), coding), threads=threads).recommendations
+    return choose(search_source(*coded(X, metric, p)), threads=threads).recommendations
 
 
 def choose(

@@ -11,45 +11,25 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from densweep.engine.coding import Coding
-from densweep.engine.metrics import Metric
-from densweep.engine.search import search_source
-from densweep.engine.workers import available_threads
-from densweep.errors import InputError
+from densweep.engine.settings import require_whole
+from densweep.engine.source import search_source
+from densweep.engine.workers import thread_count
 
 LEVEL = 0.05
 FEWEST_REPLICATES = 19  # the smallest p-value is 1 / (replicates + 1)
 NO_REPLICATES = "no replicates were drawn"
 
 
-def require_whole(value: object, name: str, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
-
-
-def require_settings(replicates: object, threads: object) -> None:
+def require_valid(table: np.ndarray, coding: Coding, replicates: int, threads: int | None) -> None:
+    """Refuse what a sweep would refuse, also where there is then nothing to test."""
     require_whole(replicates, "replicates", 0)
-    if threads is not None:
-        require_whole(threads, "threads", 1)
-
-
-def coded(X: Any, metric: str, p: float | None) -> tuple[np.ndarray, Coding]:
-    """The checked table and its fitted coding."""
-    if p is not None and metric != "minkowski":
-        raise InputError(f"p belongs to the minkowski metric, not to {metric}")
-    coding = Coding(Metric.named(metric, p))
-    table = coding.fit(X)
-    search_source(table, coding)  # refuses what a sweep would refuse
-    return table, coding
+    thread_count(threads)
+    search_source(table, coding)
 
 
 def generator(seed: int, stage: str, replicate: int = 0) -> np.random.Generator:
     require_whole(seed, "seed", 0)
     return np.random.default_rng([zlib.crc32(stage.encode()), replicate, seed])
-
-
-def some_rows(rows: int, most: int, rng: np.random.Generator) -> np.ndarray:
-    """At most `most` row numbers, ascending."""
-    return np.arange(rows) if rows <= most else np.sort(rng.choice(rows, most, replace=False))
 
 
 def one_blas_thread() -> AbstractContextManager[Any]:
@@ -66,7 +46,7 @@ def draw_rows(
     draw_one: Callable[[int], np.ndarray], replicates: range, width: int, threads: int | None
 ) -> np.ndarray:
     """One row of `width` numbers for each replicate."""
-    pool = ThreadPoolExecutor(threads or available_threads())
+    pool = ThreadPoolExecutor(thread_count(threads))
     try:
         return np.array(list(pool.map(draw_one, replicates))).reshape(len(replicates), width)
     finally:

@@ -5,15 +5,10 @@ from typing import NamedTuple, TypeGuard
 import numpy as np
 
 from densweep.engine import distances
-from densweep.engine.index import Index, index_from_tree
-from densweep.engine.matrix import index_from_matrix
 from densweep.engine.metrics import Points
-from densweep.engine.resolution import EVERY_EPS
-from densweep.engine.sketch import with_sketch
-from densweep.engine.tree import build_tree
+from densweep.engine.search import neighbor_index
+from densweep.engine.source import Source, row_count, take
 from densweep.engine.workers import Workers
-
-Source = Points | np.ndarray
 
 SEED = 731_904_562  # not a common one: the same stream may have made the user's table
 SAMPLE_ROWS = 20_000
@@ -28,30 +23,11 @@ class Sample(NamedTuple):
     repeats: float  # how many of the sampled rows there were for each distinct one
 
 
-def row_count(source: Source) -> int:
-    return len(source if isinstance(source, np.ndarray) else source.values)
-
-
-def some_rows(rows: int, limit: int) -> np.ndarray:
-    """At most `limit` row numbers, ascending, and the same on every call."""
-    return np.sort(np.random.default_rng(SEED).choice(rows, min(rows, limit), replace=False))
-
-
-def take(source: Source, rows: np.ndarray) -> Source:
-    if len(rows) == row_count(source):
-        return source
-    if isinstance(source, np.ndarray):
-        return source[np.ix_(rows, rows)]
-    values = source.values[rows]
-    coordinates = values if source.coordinates is source.values else source.coordinates[rows]
-    return source._replace(values=values, coordinates=coordinates)
-
-
-def neighbour_index(source: Source, depth: int, workers: Workers) -> Index:
-    if isinstance(source, np.ndarray):
-        return index_from_matrix(source, depth, workers)
-    tree = build_tree(with_sketch(source, workers), workers)
-    return index_from_tree(tree, depth, EVERY_EPS, workers)
+def some_rows(rows: int, most: int, rng: np.random.Generator | None = None) -> np.ndarray:
+    """At most `most` row numbers, ascending. Without `rng`, the same on every call."""
+    if rows <= most:
+        return np.arange(rows)
+    return np.sort((rng or np.random.default_rng(SEED)).choice(rows, most, replace=False))
 
 
 def usual_step(levels: np.ndarray) -> float:
@@ -126,6 +102,6 @@ def _fills_lattice(distinct: Source, workers: Workers) -> bool:
                 return False
     if not steps:
         return False
-    index = neighbour_index(distinct, 1, workers)
+    index = neighbor_index(distinct, 1, workers)
     nearest = np.median(index.units.true_distance(index.lists.distances))
     return bool(nearest <= 1.3 * np.quantile(steps, 0.5, method="lower"))

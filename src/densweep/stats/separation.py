@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from densweep.engine.coding import Coding
+from densweep.engine.source import coded
 from densweep.stats import replicates as monte_carlo
 from densweep.stats.nulls import Lump
 from densweep.stats.preparation import prepare
+from densweep.stats.sample import some_rows
 from densweep.stats.valleys import View, chance_scores, valley_scores
 from densweep.stats.views import views
 
@@ -51,7 +53,7 @@ class SeparationTest:
             self.reason = "precomputed distances have no columns from which to build a null"
             return
         with monte_carlo.one_blas_thread():
-            rows = monte_carlo.some_rows(len(table), MOST_ROWS, rng)
+            rows = some_rows(len(table), MOST_ROWS, rng)
             self._data = prepare(table[rows], coding, rng)
             numbers, flags = self._data.parts
             if not numbers.size + flags.size:
@@ -139,6 +141,7 @@ def separation_test(
     Raises:
         InputError: A `ValueError` that names the setting, or the row and column, at fault.
     """
-    monte_carlo.require_settings(replicates, threads)
-    test = SeparationTest(*monte_carlo.coded(X, metric, p), seed)
+    table, coding = coded(X, metric, p)
+    monte_carlo.require_valid(table, coding, replicates, threads)
+    test = SeparationTest(table, coding, seed)
     return test.conclude(test.observed(), test.draw(range(replicates), threads))

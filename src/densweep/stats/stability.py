@@ -6,13 +6,12 @@ import numpy as np
 
 from densweep.engine.graph import cluster_distances, label_by_distances
 from densweep.engine.hierarchy import NOISE
-from densweep.engine.metrics import Points
 from densweep.engine.settings import eps_values, min_pts_values
 from densweep.engine.single import cluster_once, label_new_rows
+from densweep.engine.source import Source, row_count
 from densweep.errors import InputError
-from densweep.stats.overlap import Overlaps, is_largest
+from densweep.stats.overlap import Overlaps, cluster_sizes, is_largest
 from densweep.stats.replicates import generator
-from densweep.stats.sample import Source, row_count
 
 KEPT_SHARE = 0.75
 _FEWEST_SUBSAMPLES, _MOST_SUBSAMPLES = 3, 20
@@ -60,7 +59,7 @@ def cluster_stability(
         kept = np.flatnonzero(_random_mask(rows, KEPT_SHARE, seed, "stability", subsample))
         again, _ = _cluster(source, kept, eps, _thinned(min_pts, KEPT_SHARE), threads)
         totals += _best_overlaps(labels[kept], again, len(totals))
-        trials += _sizes(labels[kept], len(totals)) > 0
+        trials += cluster_sizes(labels[kept], len(totals)) > 0
     return totals / np.maximum(trials, 1)
 
 
@@ -126,14 +125,6 @@ def _thinned(min_pts: int, share: float) -> int:
     return max(min(min_pts, 2), 1 + round(share * (min_pts - 1)))
 
 
-def _take(points: Points, rows: np.ndarray) -> Points:
-    """In the order given, even when that is all of the rows."""
-    values = points.values.take(rows, axis=0)
-    is_plain = points.coordinates is points.values
-    coordinates = values if is_plain else points.coordinates.take(rows, axis=0)
-    return points._replace(values=values, coordinates=coordinates)
-
-
 def _cluster(
     source: Source, rows: np.ndarray, eps: float, min_pts: int, threads: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -141,7 +132,7 @@ def _cluster(
     weights = np.ones(len(rows))
     if isinstance(source, np.ndarray):
         return cluster_distances(source[np.ix_(rows, rows)], eps, min_pts, weights)
-    return cluster_once(_take(source, rows), float(eps), float(min_pts), weights, threads)
+    return cluster_once(source.take(rows), float(eps), float(min_pts), weights, threads)
 
 
 def _fit_and_predict(
@@ -152,7 +143,7 @@ def _fit_and_predict(
     cores, core_labels = old[is_core], fitted[is_core]
     if isinstance(source, np.ndarray):
         return fitted, label_by_distances(source[np.ix_(new, cores)], core_labels, eps)
-    points = _take(source, np.append(new, cores))
+    points = source.take(np.append(new, cores))
     return fitted, label_new_rows(points, core_labels, float(eps), threads)
 
 
@@ -162,20 +153,18 @@ def _summary(fitted: np.ndarray, new: np.ndarray, clusters: int, agreement: floa
         new_rows=len(new),
         fitted_noise=float(np.mean(fitted == NOISE)),
         new_noise=float(np.mean(new == NOISE)),
-        fitted_shares=_sizes(fitted, clusters) / len(fitted),
-        new_shares=_sizes(new, clusters) / len(new),
+        fitted_shares=cluster_sizes(fitted, clusters) / len(fitted),
+        new_shares=cluster_sizes(new, clusters) / len(new),
         agreement=agreement,
     )
-
-
-def _sizes(labels: np.ndarray, clusters: int = 0) -> np.ndarray:
-    return np.bincount(labels - NOISE, minlength=clusters + 1)[1:]
 
 
 def _best_overlaps(labels: np.ndarray, again: np.ndarray, clusters: int) -> np.ndarray:
     one, other, shared = Overlaps.between(labels, again)
     best = np.zeros(clusters)
-    np.maximum.at(best, one, shared / (_sizes(labels)[one] + _sizes(again)[other] - shared))
+    np.maximum.at(
+        best, one, shared / (cluster_sizes(labels)[one] + cluster_sizes(again)[other] - shared)
+    )
     return best
 
 

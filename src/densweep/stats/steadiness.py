@@ -5,15 +5,15 @@ from itertools import product
 import numpy as np
 
 from densweep.engine.hierarchy import NOISE
-from densweep.engine.metrics import Points
 from densweep.engine.search import find_hierarchies
 from densweep.engine.settings import eps_values, min_pts_values
+from densweep.engine.source import Source
 from densweep.stats.overlap import Overlaps, is_largest
 
 _EPS_FACTORS = (0.9, 1.0, 1.1)
 
 
-def neighbouring_settings(eps: float, min_pts: int) -> list[tuple[float, int]]:
+def neighboring_settings(eps: float, min_pts: int) -> list[tuple[float, int]]:
     """Eps 10% either way, crossed with MinPts a quarter (at least 1) either way: 8 settings."""
     change = max(min_pts // 4, 1)
     sizes = sorted({max(min_pts - change, 1), min_pts, min_pts + change})
@@ -21,15 +21,13 @@ def neighbouring_settings(eps: float, min_pts: int) -> list[tuple[float, int]]:
     return [setting for setting in around if setting != (eps, min_pts)]
 
 
-def steadiness(
-    source: Points | np.ndarray, eps: float, min_pts: int, threads: int | None = None
-) -> np.ndarray:
+def steadiness(source: Source, eps: float, min_pts: int, threads: int | None = None) -> np.ndarray:
     """For each row, the share of neighbouring settings in which it keeps its cluster.
 
     A noise row must stay noise. `source` comes from `search_source`.
     """
     (eps,), (min_pts,) = eps_values(eps), min_pts_values(min_pts)
-    settings = neighbouring_settings(eps, min_pts)
+    settings = neighboring_settings(eps, min_pts)
     radii, sizes = (sorted(set(values)) for values in zip(*settings, strict=True))
     hierarchies = find_hierarchies(source, sizes, radii, threads)
     labels = hierarchies[min_pts].labels(eps)

@@ -11,9 +11,11 @@ import numpy as np
 
 from densweep.engine.hierarchy import NOISE, Hierarchy
 from densweep.engine.index import Index, derive_hierarchy
+from densweep.engine.search import neighbor_index
+from densweep.engine.source import Source, row_count, take
 from densweep.engine.workers import Workers
 from densweep.stats.branches import Branch, prominent_branches
-from densweep.stats.sample import Source, neighbour_index, row_count, some_rows, take
+from densweep.stats.sample import some_rows
 
 _MIN_PTS = (4, 8, 16, 32, 64)
 _STRICTNESS = (16, 8, 4, 2, 1, 0.5)  # multiples of the evidence that chance reaches
@@ -45,7 +47,7 @@ def survey(source: Source, workers: Workers) -> Survey:
     rows = row_count(source)
     ladder = [each for each in _MIN_PTS if least_min_pts(rows) <= each <= rows / 2]
     ladder = [3, *ladder] if rows < 16 else ladder
-    index = neighbour_index(source, ladder[-1] - 1, workers)
+    index = neighbor_index(source, ladder[-1] - 1, workers)
     hierarchies = {each: derive_hierarchy(index, each, workers) for each in ladder}
     overall = _dimension(index, 2, ladder[-1])
     caution = _caution(source, workers)
@@ -85,7 +87,7 @@ def _caution(source: Source, workers: Workers) -> float:
     """
     rows = some_rows(row_count(source), _SHAPE_ROWS)
     reach = max(len(rows) // 6, 8)
-    index = neighbour_index(take(source, rows), reach - 1, workers)
+    index = neighbor_index(take(source, rows), reach - 1, workers)
     dimension = _dimension(index, reach // 4, reach)
     on_a_line = max(0.65 * math.log(row_count(source)), 3.0)
     return float(np.interp(dimension, (1.2, 1.5, 2.5, 5.0), (on_a_line, 1.0, 1.0, 0.6)))
@@ -98,12 +100,10 @@ def _fill(branches: list[Branch], hierarchy: Hierarchy, index: Index) -> np.ndar
     for number, branch in enumerate(branches):
         labels[branch.rows] = number
     loose = np.flatnonzero(labels[index.order] == NOISE)
-    neighbours = index.order[index.lists.positions[loose]]
+    neighbors = index.order[index.lists.positions[loose]]
     loose = index.order[loose]
-    leads = (hierarchy.core[neighbours] < hierarchy.core[loose, None]) | (
-        labels[neighbours] != NOISE
-    )
-    first = neighbours[np.arange(len(loose)), leads.argmax(axis=1)]
+    leads = (hierarchy.core[neighbors] < hierarchy.core[loose, None]) | (labels[neighbors] != NOISE)
+    first = neighbors[np.arange(len(loose)), leads.argmax(axis=1)]
     leader = np.arange(rows)
     leader[loose] = np.where(leads.any(axis=1), first, loose)
     while not np.array_equal(leader, further := leader[leader]):

@@ -10,11 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from densweep.engine.hierarchy import Hierarchy
-from densweep.engine.index import derive_hierarchy, index_from_tree
+from densweep.engine.index import derive_hierarchy
 from densweep.engine.matrix import distance_matrix
 from densweep.engine.metrics import Metric, Points, as_points
-from densweep.engine.resolution import EVERY_EPS
-from densweep.engine.tree import build_tree
+from densweep.engine.search import neighbor_index
 from densweep.engine.workers import Workers
 
 _LARGE_SIDE = 0.15  # of the rows
@@ -45,8 +44,7 @@ def valley_scores(view: View) -> np.ndarray:
     """Two scores for each of the view's MinPts values."""
     deepest = max(12, *view.min_pts)
     with Workers(1, 0) as workers:  # the replicates are what runs in parallel
-        tree = build_tree(_euclidean(view.values), workers)
-        index = index_from_tree(tree, deepest - 1, EVERY_EPS, workers)
+        index = neighbor_index(_euclidean(view.values), deepest - 1, workers)
         found = {each: derive_hierarchy(index, each, workers) for each in view.min_pts}
     radii = {
         each: _logarithm(index.units.true_distance(index.lists.core_distances(each))).mean()

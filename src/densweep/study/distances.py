@@ -11,14 +11,12 @@ import numpy as np
 from densweep.engine.coding import Coding
 from densweep.engine.distances import Units
 from densweep.engine.hierarchy import Hierarchy
-from densweep.engine.index import Index, derive_hierarchy, index_from_tree
+from densweep.engine.index import Index, derive_hierarchy
 from densweep.engine.matrix import distance_matrix, index_from_matrix
 from densweep.engine.memory import require_memory, search_bytes
 from densweep.engine.neighbors import Lists
-from densweep.engine.resolution import EVERY_EPS
-from densweep.engine.search import find_hierarchies, search_source
-from densweep.engine.sketch import with_sketch
-from densweep.engine.tree import build_tree
+from densweep.engine.search import find_hierarchies, neighbor_index
+from densweep.engine.source import search_source
 from densweep.engine.workers import Workers
 from densweep.study.points import load_points
 
@@ -40,11 +38,7 @@ def store_distances(table: np.ndarray, coding: Coding, folder: Path) -> None:
             source = distance_matrix(source)
             np.save(folder / _MATRIX, source)
     with Workers(None, table.size) as workers:
-        if isinstance(source, np.ndarray):
-            index = index_from_matrix(source, DEPTH, workers)
-        else:
-            tree = build_tree(with_sketch(source, workers), workers)
-            index = index_from_tree(tree, DEPTH, EVERY_EPS, workers)
+        index = neighbor_index(source, DEPTH, workers)
     np.savez(
         folder / _INDEX,
         order=index.order,
