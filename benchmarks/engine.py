@@ -15,7 +15,7 @@ from workloads import MIN_PTS, WORKLOADS, blobs, eps_grid, subscribers
 import densweep
 from densweep.engine.metrics import EARTH_RADIUS_KM
 
-HEADER = ["Table", "Peer", "densweep", "Speed-up"]
+HEADER = ["Table", "Peer", "densweep", "Speed-up", "Peer's noise is off by"]
 
 
 def our_sweep(points, eps, min_pts=MIN_PTS, metric="euclidean"):
@@ -28,25 +28,20 @@ def peer_sweep(points, eps, min_pts=MIN_PTS):
 
 
 def race(name, peer, ours, least, repeats=3):
-    """A table row and the speed-up. Both sides return each cell's noise count, which must agree."""
-    results = {}
-    peer_time = seconds(lambda: results.update(peer=peer()), repeats)
-    our_time = seconds(lambda: results.update(ours=ours()), repeats)
-    note = "" if results["peer"] == results["ours"] else " (the noise counts differ)"
-    ratio = peer_time / our_time
-    return [
-        name + note,
-        duration(peer_time),
-        duration(our_time),
-        judged(f"{ratio:.1f}x", ratio >= least),
-    ], ratio
+    """A table row and the speed-up. Both sides return each cell's noise count."""
+    counts = {}
+    peer_time = seconds(lambda: counts.update(peer=peer()), repeats)
+    our_time = seconds(lambda: counts.update(ours=ours()), repeats)
+    ratio, off = peer_time / our_time, np.abs(np.subtract(*counts.values())).max()
+    speed_up = judged(f"{ratio:.1f}x", ratio >= least)
+    return [name, duration(peer_time), duration(our_time), speed_up, f"{off:,} rows"], ratio
 
 
 def with_mean(races, target):
     rows, ratios = zip(*races, strict=True)
     mean = geometric_mean(ratios)
     return table(
-        HEADER, [*rows, ["geometric mean", "", "", judged(f"{mean:.1f}x", mean >= target)]]
+        HEADER, [*rows, ["geometric mean", "", "", judged(f"{mean:.1f}x", mean >= target), ""]]
     )
 
 
@@ -59,7 +54,17 @@ def workloads():
     return ((name, make()) for name, make in WORKLOADS.items())
 
 
+def check_against_oracle(points):
+    """The peer is not exact, so scikit-learn vouches for our labels."""
+    eps = eps_grid(points)
+    expected = sklearn.cluster.DBSCAN(eps[2], min_samples=5, algorithm="ball_tree", n_jobs=-1)
+    ours = densweep.sweep(points, eps, MIN_PTS).labels(eps[2], 5)
+    np.testing.assert_array_equal(ours, expected.fit_predict(points))
+
+
 def sweep():
+    for _, points in workloads():
+        check_against_oracle(points)
     return with_mean((sweep_race(name, X, eps_grid(X), MIN_PTS, 5) for name, X in workloads()), 10)
 
 
@@ -78,7 +83,7 @@ def single():
             race("", partial(peer_sweep, X, [e], [5]), partial(our_fit, X, e), 1)
             for e in eps_grid(X)
         ]
-        rows.append([name, *(row[3] + row[0] for row, _ in races)])
+        rows.append([name, *(row[3] for row, _ in races)])
         ratios += [ratio for _, ratio in races]
     mean = geometric_mean(ratios)
     header = ["Table", "smallest eps", "2nd", "3rd", "4th", "5th", "largest"]
@@ -93,6 +98,14 @@ def small():
     }
     return table(
         HEADER, [sweep_race(name, X, eps_grid(X), MIN_PTS, 2, 20)[0] for name, X in tables.items()]
+    )
+
+
+def deep():
+    points, eps = blobs(200_000, 3), [0.3, 0.5, 0.8, 1.2, 2.0, 3.0]
+    grids = {"MinPts 1,000": [1000], "MinPts 100, 300, 1,000": [100, 300, 1000]}
+    return table(
+        HEADER, [sweep_race(name, points, eps, min_pts, 2)[0] for name, min_pts in grids.items()]
     )
 
 
@@ -169,7 +182,9 @@ def distances():
     return table(HEADER, rows)
 
 
-SECTIONS = {each.__name__: each for each in (sweep, fine, single, small, awkward, wide, distances)}
+SECTIONS = {
+    each.__name__: each for each in (sweep, fine, single, small, deep, awkward, wide, distances)
+}
 
 
 def warm_up():

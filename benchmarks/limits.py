@@ -2,7 +2,7 @@
 
 import json
 import os
-import resource
+import re
 import subprocess
 import sys
 import tempfile
@@ -24,8 +24,9 @@ def sweep(points, eps, min_pts):
         grid.labels(*cell)
 
 
-def peak_gib(who=resource.RUSAGE_SELF):
-    return resource.getrusage(who).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+def peak_gib():
+    """Linux's count for this program alone; `getrusage` would inherit the parent's peak."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 2**20
 
 
 def in_fresh_process(*arguments, env=None):

@@ -37,7 +37,7 @@ def one_repeated_row():
 
 AWKWARD = {
     "uniform, 2 columns": lambda: _random().random((ROWS, 2)),
-    "uniform, 8 columns": lambda: _random().random((ROWS, 8)),
+    "uniform, 4 columns": lambda: _random().random((ROWS, 4)),
     "thin curves": thin_curves,
     "heavy tails": lambda: _random().standard_t(1.5, (ROWS, 3)),
     "integer lattice": lambda: _random().integers(0, 70, (ROWS, 3)).astype(float),

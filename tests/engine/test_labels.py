@@ -149,3 +149,12 @@ def test_the_table_counts_each_cell():
         )
         assert row.border == sum(labels >= 0) - len(cores)
         assert row.largest == np.bincount(labels[labels >= 0], minlength=1).max()
+
+
+def test_many_eps_values_at_a_min_pts_too_large_to_list():
+    table = blobs(np.random.default_rng(7), 500, 3).round(1)
+    matrix = oracle.distances(table)
+    eps = np.quantile(matrix, np.linspace(0.05, 0.4, 20), method="lower").tolist()
+    grid = densweep.sweep(table, eps, [66, 90])
+    for cell in [(e, m) for e in eps for m in (66, 90)]:
+        assert_array_equal(grid.labels(*cell), oracle.labels(matrix, *cell))

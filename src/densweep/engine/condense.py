@@ -9,6 +9,9 @@ from densweep.engine.forest import Forest, eldest, merge_height
 from densweep.engine.hierarchy import Hierarchy
 from densweep.engine.jit import Kernel, as_position, helper
 from densweep.engine.neighbors import Lists
+from densweep.engine.workers import Workers
+
+_BLOCK = 32_768
 
 
 class _Placement(NamedTuple):
@@ -56,19 +59,39 @@ class Condenser:
         count = _find_founders.choose(self._interpret)(rows, least_core, founders)
         founders = founders[:count]
         _point_at_peaks.choose(self._interpret)(forest, peaks)
-        core = units.true_distance(rows.core)
+        for start in range(0, len(rows.core), _BLOCK):  # in place, to touch no new memory
+            for distances in rows.core[start : start + _BLOCK], rows.entry[start : start + _BLOCK]:
+                distances[:] = units.true_distance(distances)
         return Hierarchy(
-            core=core,
-            entry=units.true_distance(rows.entry),
+            core=rows.core,
+            entry=rows.entry,
             group=rows.group,
             parent=np.append(rows.peak_group[forest.parent[peaks]], len(peaks)),
             height=units.true_distance(np.append(forest.height[peaks], np.inf)),
             founder_groups=rows.group[founders],
-            founder_core=core[founders],
+            founder_core=rows.core[founders],
             claim_rows=claims.rows,
             claim_groups=rows.peak_group[claims.peaks].astype(np.intp),
             claim_heights=units.true_distance(claims.heights),
         )
+
+
+def condense(
+    forest: Forest,
+    order: np.ndarray,
+    lists: Lists,
+    units: Units,
+    workers: Workers,
+    interpret: bool = False,
+) -> Hierarchy:
+    """For lists that are all in memory."""
+    condenser = Condenser(forest, order, interpret)
+    placed = workers.map(
+        "Placing border rows",
+        lambda bounds: condenser.place(lists.between(*bounds)),
+        workers.ranges(len(order)),
+    )
+    return condenser.finish(placed, units)
 
 
 @Kernel

@@ -1,19 +1,23 @@
-"""Hierarchies for a MinPts so large that the neighbour lists are searched twice, not stored."""
+"""Hierarchies for a MinPts so large that the neighbour lists are never all stored."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from densweep.engine import lanes
 from densweep.engine.bridges import complete_forest
 from densweep.engine.condense import Claims, Condenser
 from densweep.engine.forest import unlinked_forest
 from densweep.engine.hierarchy import Hierarchy
-from densweep.engine.neighbors import find_lists, lists_under
+from densweep.engine.neighbors import find_lists
 from densweep.engine.resolution import Resolution
+from densweep.engine.selection import selected_lists
 from densweep.engine.tree import Tree, span, subtrees
+from densweep.engine.within import weighs_enough
 from densweep.engine.workers import Workers
 
 _SEED_DEPTH = 8
+_MOST_COUNTED_CELLS = 36  # with more, one search for the distances beats a count for each cell
 _ENTRIES_AT_ONCE = 1_000_000  # for each thread
 
 
@@ -22,13 +26,18 @@ def deep_hierarchies(
 ) -> dict[int, Hierarchy]:
     rows, depth = len(tree.order), max(min_pts) - 1
     parts = subtrees(tree, min(_ENTRIES_AT_ONCE // depth, workers.share(rows)))
-    core = np.empty((len(min_pts), rows))
+    reach = lanes.padded(rows)
+    if 0 < len(resolution.steps) * len(min_pts) <= _MOST_COUNTED_CELLS:
+        core = np.array([_core_by_counting(tree, each, resolution, workers) for each in min_pts])
+    else:
+        core, reach[:] = np.empty((len(min_pts), rows)), resolution.beyond
 
-    def measure(top: int) -> None:
-        lists = lists_under(tree, top, resolution, depth, workers.cancelled)
-        core[:, slice(*span(tree, top))] = [lists.core_distances(each) for each in min_pts]
+        def measure(top: int) -> None:
+            lists = selected_lists(tree, top, min_pts, reach, resolution, workers.cancelled)
+            core[:, slice(*span(tree, top))] = [lists.core_distances(each) for each in min_pts]
 
-    workers.map("Finding core distances", measure, parts)
+        workers.map("Finding core distances", measure, parts)
+    reach[:] = core.max(axis=0)  # a border row's neighbours are nearer than its core distance
 
     seeds = find_lists(tree, _SEED_DEPTH, resolution, workers)
     condensers = []
@@ -38,7 +47,7 @@ def deep_hierarchies(
         condensers.append(Condenser(forest, tree.order))
 
     def place(top: int) -> list[Claims]:
-        lists = lists_under(tree, top, resolution, depth, workers.cancelled)
+        lists = selected_lists(tree, top, min_pts, reach, resolution, workers.cancelled)
         return [condenser.place(lists) for condenser in condensers]
 
     placed = workers.map("Placing border rows", place, parts)
@@ -46,3 +55,15 @@ def deep_hierarchies(
         each: condensers[at].finish([claims[at] for claims in placed], tree.units)
         for at, each in enumerate(min_pts)
     }
+
+
+def _core_by_counting(
+    tree: Tree, min_pts: int, resolution: Resolution, workers: Workers
+) -> np.ndarray:
+    """Core distances rounded down: the last eps step below which a row has too few neighbours."""
+    core, ones = np.zeros(len(tree.order)), np.ones(len(tree.order))
+    is_core = np.zeros(len(core), np.bool_)
+    for step in resolution.steps.tolist():
+        is_core = weighs_enough(tree, ones, float(min_pts), step, workers, known=is_core)
+        core[~is_core] = step
+    return core

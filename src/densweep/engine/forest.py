@@ -27,7 +27,11 @@ class Forest(NamedTuple):
 def unlinked_forest(core: np.ndarray, beyond: float) -> Forest:
     rows = len(core)
     forest = Forest(lanes.padded(rows), lanes.padded(rows, np.uint32), lanes.padded(rows), beyond)
-    forest.core[:], forest.parent[:], forest.height[:] = core, np.arange(rows), beyond
+    forest.core[:], forest.parent[:], forest.height[:] = (
+        core,
+        np.arange(rows, dtype=np.uint32),
+        beyond,
+    )
     return forest
 
 

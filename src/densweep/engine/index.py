@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from densweep.engine.bridges import complete_forest
-from densweep.engine.condense import Condenser
+from densweep.engine.condense import condense
 from densweep.engine.distances import Units
 from densweep.engine.forest import link_all, unlinked_forest
 from densweep.engine.hierarchy import Hierarchy
@@ -45,10 +45,4 @@ def derive_hierarchy(
     is_deepest = min_pts > index.lists.positions.shape[1]
     sources = [index.spanning] if is_deepest else [index.lists, index.spanning]
     link_all(forest, sources, workers, interpret)
-    condenser = Condenser(forest, index.order, interpret)
-    placed = workers.map(
-        "Placing border rows",
-        lambda bounds: condenser.place(index.lists.between(*bounds)),
-        workers.ranges(len(index.order)),
-    )
-    return condenser.finish(placed, index.units)
+    return condense(forest, index.order, index.lists, index.units, workers, interpret)

@@ -20,7 +20,6 @@ from densweep.engine.tree import (
     new_stack,
     push_children,
     push_surroundings,
-    span,
     subtrees,
 )
 from densweep.engine.workers import Workers
@@ -49,7 +48,7 @@ class Lists(NamedTuple):
 
 def find_lists(tree: Tree, depth: int, resolution: Resolution, workers: Workers) -> Lists:
     rows = len(tree.order)
-    lists = _empty_lists(0, rows, depth)
+    lists = empty_lists(0, rows, depth)
     workers.map(
         "Finding neighbours",
         lambda top: _fill_lists(tree, top, resolution, lists, workers.cancelled),
@@ -58,16 +57,7 @@ def find_lists(tree: Tree, depth: int, resolution: Resolution, workers: Workers)
     return lists
 
 
-def lists_under(
-    tree: Tree, top: int, resolution: Resolution, depth: int, cancelled: np.ndarray
-) -> Lists:
-    """The lists of one subtree, for depths at which all lists would not fit in memory."""
-    lists = _empty_lists(*span(tree, top), depth)
-    _fill_lists(tree, top, resolution, lists, cancelled)
-    return lists
-
-
-def _empty_lists(start: int, stop: int, depth: int) -> Lists:
+def empty_lists(start: int, stop: int, depth: int) -> Lists:
     shape = (stop - start, depth)
     return Lists(int(start), np.empty(shape, np.uint32), np.empty(shape))
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from densweep.engine.bridges import complete_forest
-from densweep.engine.condense import Condenser
+from densweep.engine.condense import condense
+from densweep.engine.distances import Units
 from densweep.engine.forest import unlinked_forest
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.memory import require_memory, search_bytes
@@ -30,13 +31,12 @@ def cluster_once(
     no_lists = Lists(0, np.empty((rows, 0), np.uint32), np.empty((rows, 0)))
     with Workers(threads, points.values.size) as workers:
         tree = build_tree(with_sketch(points, workers), workers)
-        is_core = weighs_enough(tree, weights[tree.order], enough, beyond, workers)
+        is_core = weighs_enough(tree, weights.take(tree.order), enough, beyond, workers)
         forest = unlinked_forest(np.where(is_core, 0.0, beyond), beyond)
         complete_forest(tree, forest, no_lists, resolution, workers)
-        condenser = Condenser(forest, tree.order)
-        labels = condenser.finish([condenser.place(no_lists)], points.units).labels(eps)
+        labels = condense(forest, tree.order, no_lists, Units(), workers).labels(0.0)
         core_rows = labels != NOISE
-        _label_by_reach(tree, labels, tree, labels, beyond, workers)
+        _label_by_reach(tree, ~is_core, labels, tree, labels, beyond, workers)
     return labels, core_rows
 
 
@@ -52,7 +52,9 @@ def label_new_rows(
             points = with_sketch(points, workers)
             asking = build_tree(points.take(slice(new)), workers)
             tree = build_tree(points.take(slice(new, None)), workers)
-            _label_by_reach(asking, labels, tree, core_labels, beyond, workers)
+            _label_by_reach(
+                asking, np.ones(new, np.bool_), labels, tree, core_labels, beyond, workers
+            )
     return labels
 
 
@@ -71,14 +73,16 @@ def have_enough_neighbors(
 
 def _label_by_reach(
     asking: Tree,
+    wanted: np.ndarray,
     labels: np.ndarray,
     tree: Tree,
     core_labels: np.ndarray,
     beyond: float,
     workers: Workers,
 ) -> None:
-    """Give the noise rows of `labels` the lowest core label in reach."""
-    offered = np.where(core_labels == NOISE, np.inf, core_labels)[tree.order]
-    lowest = lowest_label(asking, labels[asking.order] == NOISE, tree, offered, beyond, workers)
+    """Give the `wanted` positions, in `labels`, the lowest core label in reach."""
+    offered = core_labels.take(tree.order).astype(np.float64)
+    offered[offered == NOISE] = np.inf
+    lowest = lowest_label(asking, wanted, tree, offered, beyond, workers)
     reached = np.flatnonzero(np.isfinite(lowest))
     labels[asking.order[reached]] = lowest[reached]

@@ -203,3 +203,18 @@ def push_surroundings(tree: Tree, top: int, home: int, stack: np.ndarray) -> int
         waiting += 1
     stack[waiting] = home
     return waiting + 1
+
+
+@helper
+def next_leaf(
+    tree: Tree, queries: Leaf, radius: Lanes, stack: np.ndarray, waiting: int
+) -> tuple[Leaf, int]:
+    """Walk on to a leaf that may hold a row within some query's radius. If none, it has no rows."""
+    while waiting:
+        waiting -= 1
+        node = stack[waiting]
+        if gaps_to(tree, queries, node) < radius:
+            if is_leaf(tree, node):
+                return leaf_at(tree, node), waiting
+            waiting = push_children(tree, queries, node, stack, waiting)
+    return Leaf(0, 0, 0, queries.values, queries.coordinates, queries.sketch), 0

@@ -5,26 +5,37 @@ import numpy as np
 from densweep.engine import lanes
 from densweep.engine.jit import Kernel, as_int
 from densweep.engine.screen import screen
-from densweep.engine.splitting import START, STOP
 from densweep.engine.tree import (
     Tree,
+    children,
     distances_to,
     gaps_to,
     is_leaf,
     leaf_at,
     new_stack,
+    next_leaf,
     push_children,
     push_surroundings,
+    span,
     subtrees,
 )
 from densweep.engine.workers import Workers
 
 
 def weighs_enough(
-    tree: Tree, weights: np.ndarray, enough: float, beyond: float, workers: Workers
+    tree: Tree,
+    weights: np.ndarray,
+    enough: float,
+    beyond: float,
+    workers: Workers,
+    known: np.ndarray | bool = False,
 ) -> np.ndarray:
-    """By position: whether the rows nearer than `beyond`, the row included, weigh `enough`."""
-    totals = np.empty(len(weights))
+    """By position: whether the rows nearer than `beyond`, the row included, weigh `enough`.
+
+    Positions that are already `known` to do so are skipped.
+    """
+    totals = lanes.padded(len(weights))
+    np.copyto(totals, enough, where=known)
     workers.map(
         "Counting neighbours",
         lambda top: _weigh(
@@ -47,8 +58,8 @@ def lowest_label(
 
     Labels are floats here, with infinity for none. Rows that are not `wanted` are skipped.
     """
-    bounds = tree.nodes[:, [START, STOP]].ravel()
-    node_lowest = np.minimum.reduceat(np.append(labels, np.inf), bounds)[::2].copy()
+    node_lowest = np.empty(len(tree.nodes))
+    _lowest_by_node(tree, labels, node_lowest)
     lowest = lanes.padded(len(wanted))
     lowest[:] = np.where(wanted, np.inf, -np.inf)
     workers.map(
@@ -88,27 +99,32 @@ def _weigh(
         if cancelled[0] or not is_leaf(tree, home):
             continue
         queries = leaf_at(tree, home)
-        total, short = lanes.full(0.0), queries.occupied
+        total = lanes.load(totals, queries.start)
+        radius = lanes.where(queries.occupied & (total < enough), beyond, 0.0)
         waiting = push_surroundings(tree, as_int(0), home, stack)
-        while waiting and short:
-            waiting -= 1
-            node = stack[waiting]
-            if not (gaps_to(tree, queries, node) < beyond) & short:
-                continue
-            if not is_leaf(tree, node):
-                waiting = push_children(tree, queries, node, stack, waiting)
-                continue
-            leaf = leaf_at(tree, node)
-            unseen = screen(tree, queries, leaf, lanes.where(short, beyond, 0.0))
+        while waiting and lanes.full(0.0) < radius:
+            leaf, waiting = next_leaf(tree, queries, radius, stack, waiting)
+            unseen = screen(tree, queries, leaf, radius)
             while unseen:
                 lane, unseen = lanes.first_lane(unseen), unseen & unseen - 1
-                is_near = (distances_to(tree, queries, leaf, lane) < beyond) | (
-                    node == home
-                ) << lane
+                is_near = distances_to(tree, queries, leaf, lane) < beyond
+                is_near |= (leaf.start == queries.start) << lane
                 total = total + lanes.where(is_near, weights[leaf.start + lane], 0.0)
-            short &= total < enough
+            radius = lanes.where(total < enough, radius, 0.0)
         for lane in range(queries.size):
             totals[queries.start + lane] = lanes.lane(total, lane)
+
+
+@Kernel
+def _lowest_by_node(tree: Tree, labels: np.ndarray, lowest: np.ndarray) -> None:
+    for node in range(len(tree.nodes) - 1, -1, -1):
+        if is_leaf(tree, node):
+            lowest[node] = np.inf
+            for position in range(*span(tree, node)):
+                lowest[node] = min(lowest[node], labels[position])
+        else:
+            left, right = children(tree, node)
+            lowest[node] = min(lowest[left], lowest[right])
 
 
 @Kernel
