@@ -11,6 +11,8 @@ if not workflow.config_settings.configfiles:
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/common_cells.smk"
+include: "workflow/rules/common_files.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/sweep.smk"
 include: "workflow/rules/statistics.smk"

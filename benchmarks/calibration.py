@@ -12,6 +12,7 @@ from pathlib import Path
 import calibration_tables as tables
 import numpy as np
 import pandas as pd
+from joblib import Parallel, delayed
 from scipy.stats import binomtest
 
 from densweep.engine.source import coded
@@ -51,11 +52,11 @@ def finds_dependence(table, metric, seed):
 
 def count_flagged(name, family, rows, repeats, seed, decide):
     metric, make = family
-    seeds = ([seed, zlib.crc32(name.encode()), rows, repeat] for repeat in range(repeats))
-    return sum(
-        decide(make(rng, rows), metric, int(rng.integers(2**32)))
-        for rng in map(np.random.default_rng, seeds)
-    )
+    rngs = [
+        np.random.default_rng([seed, zlib.crc32(name.encode()), rows, at]) for at in range(repeats)
+    ]
+    drawn = [(make(rng, rows), metric, int(rng.integers(2**32))) for rng in rngs]
+    return sum(Parallel(n_jobs=-1)(delayed(decide)(*each) for each in drawn))
 
 
 def share(count, repeats):

@@ -97,9 +97,10 @@ def test_tables_too_wide_to_rotate():
     assert_paths_match_oracle(blobs(np.random.default_rng(2), 450, 1100), [4])
 
 
+@pytest.mark.parametrize(("rows", "columns"), [(5200, 2), (2300, 9)])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_tables_split_among_threads(shape):
-    table = shape(np.random.default_rng(3), 5200, 2)
+def test_tables_split_among_threads(shape, rows, columns):
+    table = shape(np.random.default_rng(3), rows, columns)
     matrix = oracle.distances(table)
     eps = oracle.eps_at_ties(matrix, 3)
     grids = [densweep.sweep(table, eps, [2, 7], threads=threads) for threads in (1, 2, 5)]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from densweep.engine import lanes
-from densweep.engine.forest import Forest, link, link_lists, merge_height
+from densweep.engine.forest import Forest, as_lists, copy_of, link, link_lists, merge_height
 from densweep.engine.jit import Kernel, as_position, helper
 from densweep.engine.lanes import Lanes
 from densweep.engine.neighbors import Lists
@@ -32,6 +32,7 @@ from densweep.engine.tree import (
 )
 from densweep.engine.workers import Workers
 
+_WIDE, _MOST_COPIES, _NODES_IN_A_TURN = 8, 8, 64
 _LANE_NUMBERS = np.arange(float(lanes.WIDTH))
 
 
@@ -46,29 +47,37 @@ def complete_forest(
     tree: Tree, forest: Forest, lists: Lists, resolution: Resolution, workers: Workers
 ) -> None:
     """Link a forest that has no links yet. Lists of any depth will do; they only save time."""
-    summary = _Summary(np.empty(len(tree.nodes), np.uint32), np.empty(len(tree.nodes)))
-    parts = subtrees(tree, workers.share(len(tree.order)))
-    part_end = np.empty(len(tree.nodes), np.uint32)
+    rows, nodes = len(tree.order), len(tree.nodes)
+    parts = subtrees(tree, workers.share(rows))
+    part_end = np.zeros(nodes, np.uint32)
 
-    def bridge(top: int, searched_end: np.ndarray) -> None:
+    def bridge(top: int, searched_end: np.ndarray, forest: Forest) -> None:
+        summary = _Summary(np.empty(nodes, np.uint32), np.empty(nodes))
         stack = new_stack(tree)
         _bridge(tree, top, searched_end, forest, summary, resolution, stack, workers.cancelled)
 
     def within(top: int) -> None:
-        end = int(tree.after[top])
         link_lists(forest, lists, *span(tree, top), True)
-        part_end[top:end] = 0
-        bridge(top, part_end)
-        part_end[top:end] = end
-
-    def between() -> None:
-        for top in parts:
-            link_lists(forest, lists, *span(tree, top), False)
-        bridge(0, part_end)
+        bridge(top, part_end, forest)
+        part_end[top : tree.after[top]] = tree.after[top]
 
     workers.map("Linking rows", within, parts)
-    if len(parts) > 1:
-        workers.run("Linking parts", between)
+    if len(parts) == 1:
+        return
+    for top in parts:
+        link_lists(forest, lists, *span(tree, top), False)
+
+    # In many columns the parts touch everywhere. Each thread then links some leaves in a copy.
+    shares = min(workers.threads, _MOST_COPIES) if tree.measure.coordinates >= _WIDE else 1
+    forests = [forest, *(copy_of(forest) for _ in range(shares - 1))]
+    owner = (np.arange(nodes) // _NODES_IN_A_TURN) % shares
+    workers.map(
+        "Linking parts",
+        lambda share: bridge(0, np.where(owner == share, part_end, nodes), forests[share]),
+        range(shares),
+    )
+    for copy in forests[1:]:
+        link_lists(forest, as_lists(copy), 0, rows, True)
 
 
 @Kernel
@@ -84,17 +93,18 @@ def _bridge(
 ) -> None:
     """Going backwards, link each leaf under `top` to itself and to the nodes after it.
 
-    Nodes before `searched_end[leaf]` were linked to the leaf by an earlier call.
+    Nodes before `searched_end[leaf]` are linked to the leaf by another call.
     """
-    for home in range(tree.after[top] - 1, top - 1, -1):
+    end = tree.after[top]
+    for home in range(end - 1, top - 1, -1):
         _summarise(tree, home, forest, summary)
         if cancelled[0] or not is_leaf(tree, home):
             continue
         queries = leaf_at(tree, home)
         core = lanes.where(queries.occupied, lanes.load(forest.core, queries.start), np.inf)
         active = core < forest.beyond
-        waiting = push_surroundings(tree, top, home, stack) if active else 0
         first = max(home, searched_end[home])
+        waiting = push_surroundings(tree, top, home, stack) if active and first < end else 0
         while waiting:
             waiting -= 1
             node = stack[waiting]

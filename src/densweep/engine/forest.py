@@ -35,6 +35,17 @@ def unlinked_forest(core: np.ndarray, beyond: float) -> Forest:
     return forest
 
 
+def copy_of(forest: Forest) -> Forest:
+    copy = unlinked_forest(forest.core, forest.beyond)
+    copy.parent[:], copy.height[:] = forest.parent, forest.height
+    return copy
+
+
+def as_lists(forest: Forest) -> Lists:
+    """One link for each position. Linking these into another forest connects the same rows."""
+    return Lists(0, forest.parent.reshape(-1, 1), forest.height.reshape(-1, 1))
+
+
 @helper
 def is_elder(forest: Forest, one: int, other: int) -> bool:
     if forest.core[one] != forest.core[other]:

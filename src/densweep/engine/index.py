@@ -7,7 +7,7 @@ import numpy as np
 from densweep.engine.bridges import complete_forest
 from densweep.engine.condense import condense
 from densweep.engine.distances import Units
-from densweep.engine.forest import link_all, unlinked_forest
+from densweep.engine.forest import as_lists, link_all, unlinked_forest
 from densweep.engine.hierarchy import Hierarchy
 from densweep.engine.neighbors import Lists, find_lists
 from densweep.engine.resolution import Resolution
@@ -33,8 +33,7 @@ def index_from_tree(tree: Tree, depth: int, resolution: Resolution, workers: Wor
     lists = find_lists(tree, depth, resolution, workers)
     forest = unlinked_forest(lists.core_distances(depth + 1), resolution.beyond)
     complete_forest(tree, forest, lists, resolution, workers)
-    spanning = Lists(0, forest.parent.reshape(-1, 1), forest.height.reshape(-1, 1))
-    return Index(tree.order, lists, spanning, resolution.beyond, tree.units)
+    return Index(tree.order, lists, as_lists(forest), resolution.beyond, tree.units)
 
 
 def derive_hierarchy(

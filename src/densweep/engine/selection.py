@@ -27,7 +27,7 @@ class _Found(NamedTuple):
 
     distances: np.ndarray
     positions: np.ndarray
-    count: np.ndarray
+    taken: np.ndarray
     radius: np.ndarray
 
 
@@ -72,7 +72,7 @@ def _collect(
         if not is_leaf(tree, home):
             continue
         queries = leaf_at(tree, home)
-        found.count[:] = 0
+        found.taken[:] = 0
         radius = lanes.where(queries.occupied, lanes.load(reach, queries.start), 0.0)
         waiting = 0 if cancelled[0] else push_surroundings(tree, as_int(0), home, stack)
         while waiting:
@@ -96,13 +96,13 @@ def _append(found: _Found, nearer: int, distances: lanes.Lanes, position: int, l
     has_narrowed = False
     while nearer:
         query, nearer = lanes.first_lane(nearer), nearer & nearer - 1
-        count = found.count[query]
+        count = found.taken[query]
         found.distances[query, count] = lanes.lane(distances, query)
         found.positions[query, count] = position
-        found.count[query] = count + 1
+        found.taken[query] = count + 1
         if count == 2 * last + 1:
             _select(found.distances[query], found.positions[query], count + 1, last)
-            found.count[query], found.radius[query] = last + 1, found.distances[query, last]
+            found.taken[query], found.radius[query] = last + 1, found.distances[query, last]
             has_narrowed = True
     return has_narrowed
 
@@ -111,7 +111,7 @@ def _append(found: _Found, nearer: int, distances: lanes.Lanes, position: int, l
 def _write(
     found: _Found, query: int, ranks: np.ndarray, beyond: float, lists: Lists, position: int
 ) -> None:
-    distances, positions, count = found.distances[query], found.positions[query], found.count[query]
+    distances, positions, count = found.distances[query], found.positions[query], found.taken[query]
     line, kept = position - lists.start, min(count, ranks[0] + 1)
     for rank in ranks:
         if rank < count:

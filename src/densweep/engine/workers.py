@@ -71,7 +71,3 @@ class Workers:
             layout = "{l_bar}{bar}| {elapsed}<{remaining}"
             results = tqdm(results, stage, len(items), leave=False, delay=1, bar_format=layout)
         return list(results)
-
-    def run(self, stage: str, task: Callable[[], Result]) -> Result:
-        """Run one long task, leaving the caller's thread free to notice Ctrl-C."""
-        return self.map(stage, lambda _: task(), [None])[0]

@@ -7,6 +7,7 @@ from densweep.stats.valleys import View
 
 _WHOLE_AXES = 12  # beyond this, neighbours say little about density and are slow to find
 _PROJECTED_ROWS = 1000  # more would cost time and show little more
+_FEW_ROWS = 300
 _SPREADS_IN_A_STEP = 3  # as in Gower's distance, a number's range is about one change of category
 # One flag's step is no valley, so it is blurred. More rows resolve finer steps and need more blur.
 _BLUR, _BLUR_ROWS = 0.22, 300
@@ -24,6 +25,9 @@ def views(parts: Parts, are_baskets: bool, rng: np.random.Generator) -> list[Vie
             View(flat[:_PROJECTED_ROWS])
             for flat in (leading_axes(scaled, 2), _most_split_pair(scaled))
         ]
+    # A broad, shallow valley shows best where few rows make each neighbourhood wide.
+    if len(numbers) >= 2 * _FEW_ROWS:
+        found += [view._replace(values=view.values[:_FEW_ROWS]) for view in found[::2]]
     if flags.shape[1]:
         sizes = np.maximum(flags.sum(axis=1, keepdims=True), 1) if are_baskets else 1
         table = np.hstack(

@@ -15,73 +15,79 @@ _MOST_TITLE_ROWS = 30
 
 def find_start(cells: Cells, header: bool | None) -> tuple[int, bool]:
     """The table's first row, and whether that is a header. A given `header` settles the latter."""
-    rows = cells.head()
-    filled = np.array([[cell != "" for cell in row] for row in rows])
-    numbers = np.array([[is_number(cell) for cell in row] for row in rows])
-    words = np.array([[not is_missing(cell) for cell in row] for row in rows]) & ~numbers
-    # Judge the columns by the lower rows, where there is no title.
-    body = slice(min(len(rows) // 2, _MOST_TITLE_ROWS), None)
-    in_use = 2 * filled[body].sum(axis=0) >= len(rows[body])
-    numeric = numbers[body].sum(axis=0) > words[body].sum(axis=0)
-    is_wide = 2 * filled[:, in_use].sum(axis=1) > in_use.sum()
-    if numeric.any():
-        is_wide |= filled[:, numeric].all(axis=1) & (numeric.sum() > 1)
-        is_data = numbers[:, numeric].any(axis=1) & ~words[:, numeric].any(axis=1)
-        is_data &= is_wide | (cells.fields[: len(rows)] >= cells.fields[: len(rows)][-1])
-        first_data = int(is_data.argmax()) if is_data.any() else len(rows)
-    else:
-        first_data = len(rows)
-    candidates = np.flatnonzero(is_wide[: min(first_data, _MOST_TITLE_ROWS)])
-    if numeric.any() and not words[candidates][:, numeric].any():
-        start = int(candidates[0]) if len(candidates) else first_data % len(rows)
-        if start == 1 and in_use.sum() == 2 and filled[0].tolist()[:2] == [False, True]:
-            return 0, header is not False  # one named column beside an unnamed index
-        return start, _are_labels(rows, start, numeric) if header is None else header
-    start = _best_header(candidates, words[:, in_use].sum(axis=1), cells.lines, bool(numeric.any()))
-    if header is not None:
-        return start, header
-    if not numeric.any():
-        below = zip(*rows[start + 1 :], strict=True)
-        recurring = sum(
-            name in set(column) - {""} for name, column in zip(rows[start], below, strict=False)
-        )
-        return start, 2 * recurring < max(in_use.sum(), 1)
-    is_mostly_numbers = numbers[start, numeric].sum() > words[start, numeric].sum()
-    if is_mostly_numbers and not _are_labels(rows, start, numeric & numbers[start]):
-        raise InputError(
-            f"row {cells.lines[start]} has both numbers and words above numeric columns, so it "
-            "could be a header or data; set `header` to true or false"
-        )
-    return start, True
+    top = _Top(cells)
+    start = top.start_above_numbers() if top.numeric.any() else top.start_among_words()
+    return start, top.is_header(start) if header is None else header
 
 
-def _best_header(candidates: np.ndarray, words: np.ndarray, lines: np.ndarray, last: bool) -> int:
-    """The first row with the most words, or, if `last`, the first after an empty row."""
-    if not len(candidates):
-        return 0
-    best = candidates[words[candidates] == words[candidates].max()]
-    set_apart = [row for row in best if last and row and lines[row] > lines[row - 1] + 1]
-    is_double_spaced = len(lines) > 2 and (np.diff(lines[:20]) > 1).all()
-    return int(set_apart[-1] if set_apart and not is_double_spaced else best[0])
+class _Top:
+    """The first rows of a file, with each cell classed as a number, a word or neither."""
 
+    def __init__(self, cells: Cells) -> None:
+        self.rows = np.array(cells.head(), object)
+        self.lines, self.fields = cells.lines[: len(self.rows)], cells.fields[: len(self.rows)]
+        self.numbers = np.vectorize(is_number)(self.rows)
+        self.words = ~np.vectorize(is_missing)(self.rows) & ~self.numbers
+        filled = self.rows != ""
+        # Judge the columns by the lower rows, where there is no title.
+        body = slice(min(len(self.rows) // 2, _MOST_TITLE_ROWS), None)
+        self.in_use = filled[body].mean(axis=0) >= 0.5
+        self.numeric = self.numbers[body].sum(axis=0) > self.words[body].sum(axis=0)
+        self.word_count = self.words[:, self.in_use].sum(axis=1)
+        self.is_padded = self.fields >= np.median(self.fields[body])
+        # A title fills a cell or two. A header fills most, or all but those above the row names.
+        self.is_wide = 2 * filled[:, self.in_use].sum(axis=1) > self.in_use.sum()
+        self.is_wide |= self.is_padded & filled[:, 1:].all(axis=1) & ~filled[:, 0]
+        if self.numeric.sum() > 1:
+            self.is_wide |= filled[:, self.numeric].all(axis=1)
 
-def _are_labels(rows: list[tuple[str, ...]], start: int, numeric: np.ndarray) -> bool:
-    """Whether numbers name the columns: years, or 0, 1, 2, above values that are neither."""
+    def start_above_numbers(self) -> int:
+        """The wordiest wide row above the first row of numbers, or else that row."""
+        is_data = self.numbers[:, self.numeric].any(axis=1) & (self.is_wide | self.is_padded)
+        is_data &= ~self.words[:, self.numeric].any(axis=1)
+        first_data = int(is_data.argmax()) if is_data.any() else len(self.rows)
+        above = np.flatnonzero(self.is_wide[:first_data])
+        if not len(above):
+            return first_data if is_data.any() else 0
+        if not self.words[above][:, self.numeric].any():
+            return int(above[0])
+        wordiest = above[self.word_count[above] == self.word_count[above].max()]
+        # Of two such rows the second is data with stray words, unless an empty row sets it apart.
+        gaps = np.diff(self.lines, prepend=self.lines[0]) > 1
+        set_apart = wordiest[gaps[wordiest] & ~gaps[1:].all()]
+        return int(set_apart[-1] if len(set_apart) else wordiest[0])
 
-    def is_series(row: Sequence[str]) -> bool:
-        cells = [cell for cell, wanted in zip(row, numeric, strict=True) if wanted and cell]
-        if len(cells) < 2 or not all(cell.isascii() and cell.isdigit() for cell in cells):
+    def start_among_words(self) -> int:
+        is_full = self.word_count >= self.word_count.max() - (self.rows[:, 0] == "")
+        return int((self.is_wide & is_full).argmax())
+
+    def is_header(self, row: int) -> bool:
+        if not self.numeric.any():
+            recurs = (self.rows[row + 1 :] == self.rows[row]).any(axis=0) & self.words[row]
+            return bool(2 * recurs.sum() < max(self.in_use.sum(), 1))
+        words, numbers = (kind[row, self.numeric].sum() for kind in (self.words, self.numbers))
+        if words >= max(numbers, 1) or self._numbers_are_names(row):
+            return True
+        if words:
+            raise InputError(
+                f"row {self.lines[row]} has both numbers and words above numeric columns, so it "
+                "could be a header or data; set `header` to true or false"
+            )
+        return False
+
+    def _numbers_are_names(self, row: int) -> bool:
+        """Years, or 0, 1, 2, above values that are not like them."""
+        columns = self.numeric & self.numbers[row]
+        names, below = self.rows[row, columns], self.rows[row + 1 :, columns].ravel()
+        if len(names) < 2 or not all(map(str.isdigit, names)):
             return False
-        values = list(map(int, cells))
-        are_years = all(1900 <= one < next_one <= 2100 for one, next_one in pairwise(values))
-        return are_years or values == list(range(len(values)))
-
-    below = [
-        cell for row in rows[start + 1 :] for cell in np.array(row)[numeric] if is_number(cell)
-    ]
-    first = [cell for cell in np.array(rows[start])[numeric] if cell]
-    fits_in = sum(cell.isdigit() and len(cell) == len(first[-1]) for cell in below) > len(below) / 4
-    return is_series(rows[start]) and not fits_in if first else False
+        values = list(map(int, names))
+        are_years = all(1900 <= one < following <= 2100 for one, following in pairwise(values))
+        alike = sum(cell.isdigit() and len(cell) == len(names[-1]) for cell in below)
+        is_counting = values == list(range(len(values)))
+        return (is_counting and len(values) > 3) or (
+            (is_counting or are_years) and 4 * alike <= len(below)
+        )
 
 
 def column_names(given: Sequence[object]) -> list[str]:
