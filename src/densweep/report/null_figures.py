@@ -18,14 +18,13 @@ def tests_figure(separation: dict[str, Any], dependence: dict[str, Any]) -> Figu
             axes.set_title(f"{name}: not tested")
             write_instead(axes, test["reason"])
             continue
-        against_null(
-            axes, test["null"], test["statistic"], f"{test['replicates']} {nulls}", "the data"
-        )
-        axes.set(
-            title=f"{name}: p = {test['p_value']:.2g}",
-            xlabel=f"{statistic} (standard deviations)",
-            ylabel=nulls,
-        )
+        axes.set_title(f"{name}: p = {test['p_value']:.2g}")
+        drawn = f"{test['replicates']} {nulls}"
+        if test is separation and not any([test["statistic"], *test["null"]]):
+            write_instead(axes, f"No valley is deeper than chance, in the data or in the {drawn}.")
+            continue
+        against_null(axes, test["null"], test["statistic"], drawn, "the data")
+        axes.set(xlabel=f"{statistic} (standard deviations)", ylabel=nulls)
     return figure
 
 

@@ -25,7 +25,7 @@ def run(main: Callable[..., None]) -> None:
             parser.add_argument(option, type=read, nargs="*" if is_list else None, required=True)
     arguments = vars(parser.parse_args())
 
-    with arguments.pop("log").open("w", encoding="utf-8") as log:
+    with arguments.pop("log").open("w", encoding="utf-8", errors="backslashreplace") as log:
         print(*sys.argv, file=log, flush=True)
         started = time.perf_counter()
         try:

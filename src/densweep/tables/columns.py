@@ -51,7 +51,7 @@ def select_columns(
     left_out = dict.fromkeys(excluded, "excluded by you")
     if named:
         left_out = {
-            name: "not among your columns" for name in frame if name not in named
+            name: "not among the chosen columns" for name in frame if name not in named
         } | left_out
     else:
         left_out = unfit | left_out
