@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from densweep.lesson.stream import column_orders
+from densweep.stats.sample import shuffle_columns
 from densweep.study.job import run
 from densweep.study.points import load_points, save_points
 
@@ -15,7 +16,7 @@ def main(real: Path, seed: int, is_lesson: bool, shuffled: Path) -> None:
         orders = column_orders(len(table), table.shape[1], seed)
         table = np.take_along_axis(table, np.array(orders).T, axis=0)
     else:
-        table = np.random.default_rng([seed, *b"shuffle"]).permuted(table, axis=0)
+        table = shuffle_columns(table, np.random.default_rng([seed, *b"shuffle"]))
     save_points(table, coding, shuffled)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from densweep.lesson.subscribers import MEASURES, split
+from densweep.stats.overlap import cluster_sizes
 
 
 def table_numbers(columns: dict[str, list[Any]], seed: int) -> dict[str, Any]:
@@ -18,8 +19,8 @@ def table_numbers(columns: dict[str, list[Any]], seed: int) -> dict[str, Any]:
 
 
 def focus_numbers(labels: np.ndarray, eps: float, min_pts: int) -> dict[str, Any]:
-    noise, *sizes = np.bincount(labels + 1).tolist()
-    sizes.sort(reverse=True)
+    sizes = sorted(cluster_sizes(labels).tolist(), reverse=True)
+    noise = len(labels) - sum(sizes)
     return {"eps": eps, "min_pts": min_pts, "clusters": len(sizes), "noise": noise, "sizes": sizes}
 
 

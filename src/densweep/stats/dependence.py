@@ -12,8 +12,7 @@ from densweep.engine.search import find_hierarchies
 from densweep.engine.settings import eps_values, min_pts_values
 from densweep.engine.source import coded
 from densweep.stats import replicates as monte_carlo
-from densweep.stats.nulls import shuffle_columns
-from densweep.stats.sample import some_rows
+from densweep.stats.sample import shuffle_columns, some_rows
 
 MOST_ROWS = 5000
 _DEFAULT_MIN_PTS = (5, 10)

@@ -11,11 +11,6 @@ _FLAT_TOP = 0.25  # of the rows
 _FITTING_ROWS, _FITTING_ROUNDS = 3000, 10
 
 
-def shuffle_columns(table: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Each column in an order of its own: the same values, with no relation between columns."""
-    return rng.permuted(table, axis=0)
-
-
 class Parts(NamedTuple):
     """A table's rows, split by the kind of column."""
 

@@ -30,6 +30,11 @@ def some_rows(rows: int, most: int, rng: np.random.Generator | None = None) -> n
     return np.sort((rng or np.random.default_rng(SEED)).choice(rows, most, replace=False))
 
 
+def shuffle_columns(table: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Each column in an order of its own: the same values, with no relation between columns."""
+    return rng.permuted(table, axis=0)
+
+
 def usual_step(levels: np.ndarray) -> float:
     """The median gap between two or more ascending values."""
     return float(np.quantile(np.diff(levels), 0.5, method="lower"))

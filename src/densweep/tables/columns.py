@@ -34,7 +34,7 @@ class Selection:
     def drop(self, name: str, reason: str) -> None:
         self.used.remove(name)
         self.left_out[name] = reason
-        self.describing += [name]
+        self.describing.append(name)
 
 
 def select_columns(
