@@ -16,15 +16,11 @@ def main(points: Path, grid: dict[str, Any], choice: Path) -> None:
     if found.fallback is None and any(grid.values()):  # no given setting has two clusters
         best = choose(source)
         tried += best.settings_tried
-    middle = {
-        "eps": found.eps[len(found.eps) // 2],
-        "min_pts": found.min_pts[len(found.min_pts) // 2],
-    }
     content = {
         "grid": {"eps": found.eps, "min_pts": found.min_pts},
         "recommendations": list(map(describe, best.recommendations)),
         "fallback": best.fallback and describe(best.fallback),
-        "example": describe(found.fallback) if found.fallback else middle,
+        "example": dict(zip(("eps", "min_pts"), found.example, strict=True)),
         "settings_tried": tried,
     }
     write_json(content, choice)

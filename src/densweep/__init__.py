@@ -8,14 +8,18 @@ from densweep.errors import InputError
 if TYPE_CHECKING:
     from densweep.engine.estimator import DBSCAN
     from densweep.engine.grid import Grid, sweep
+    from densweep.methods.shared.method import Clustering
+    from densweep.methods.shared.registry import cluster
     from densweep.stats.dependence import dependence_test
     from densweep.stats.recommend import recommend
     from densweep.stats.separation import separation_test
 
 __all__ = [
     "DBSCAN",
+    "Clustering",
     "Grid",
     "InputError",
+    "cluster",
     "dependence_test",
     "recommend",
     "separation_test",
@@ -27,6 +31,8 @@ _HOMES = {
     "DBSCAN": "engine.estimator",
     "Grid": "engine.grid",
     "sweep": "engine.grid",
+    "cluster": "methods.shared.registry",
+    "Clustering": "methods.shared.method",
     "recommend": "stats.recommend",
     "separation_test": "stats.separation",
     "dependence_test": "stats.dependence",

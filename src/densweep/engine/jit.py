@@ -5,9 +5,11 @@ every array in and spread the work over threads.
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
+from inspect import isfunction
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -30,6 +32,7 @@ as_int: Callable[[Any], Any] = np.int64
 def helper(function: Function) -> Function:
     """Let kernels call `function`. It stays callable from Python."""
     _unregistered_helpers.append(function)
+    function.__dict__["is_helper"] = True
     return function
 
 
@@ -60,16 +63,25 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     while _unregistered_helpers:
         register_jitable(forceinline=True, **_OPTIONS)(_unregistered_helpers.pop())
     # Numba names the cache file after the function, and would miss an edit to a helper.
-    function.__qualname__ += "_" + _engine_digest()
+    function.__qualname__ += "_" + _digest(frozenset(_homes(function.__globals__)))
     kernel = numba.njit(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # raised when neither the package nor the home folder is writable
         kernel.enable_caching()
     return kernel
 
 
+def _homes(module: dict[str, Any]) -> Iterator[Path]:
+    """A module's file, and those of the helpers that it imports, directly or not."""
+    yield Path(module["__file__"])
+    for value in list(module.values()):
+        if isfunction(value) and hasattr(value, "is_helper") and value.__globals__ is not module:
+            yield from _homes(value.__globals__)
+
+
 @cache
-def _engine_digest() -> str:
-    return digest_files(sorted(PACKAGE.glob("engine/*.py")))
+def _digest(homes: frozenset[Path]) -> str:
+    """Any kernel may depend on the engine's types and constants."""
+    return digest_files(sorted(homes.union(PACKAGE.glob("engine/*.py"))))
 
 
 def read_only(table: np.ndarray) -> np.ndarray:

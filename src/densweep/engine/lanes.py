@@ -46,6 +46,10 @@ def sqrt(values: Lanes) -> Lanes:
     return np.sqrt(values)
 
 
+def arcsin(values: Lanes) -> Lanes:
+    return np.arcsin(values)
+
+
 def power(values: Lanes, exponent: float) -> Lanes:
     # np.power has vector code of its own, which rounds differently from the C library's.
     return np.float_power(values, exponent)

@@ -144,6 +144,7 @@ for _definition in [
     (lanes.larger, LANES, _TWO, _keep_left_if(">")),
     (lanes.smaller, LANES, _TWO, _keep_left_if("<")),
     (lanes.sqrt, LANES, _ONE, lambda b, x: _call(b, "sqrt", x)),
+    (lanes.arcsin, LANES, _ONE, lambda b, x: _call(b, "asin", x)),
     (lanes.power, LANES, _TWO, lambda b, x, y: _call(b, "pow", x, y)),
     (lanes.shared_bits, LANES, _TWO, _shared_bits),
     (lanes.narrow_zeros, NARROW, (), lambda b: _NARROW_FLOATS(None)),

@@ -51,3 +51,13 @@ def agreement(groups: np.ndarray, labels: np.ndarray) -> float:
     in_cluster[cluster[best]] = 0
     stray_share = in_cluster.sum() / len(labels)
     return float(jaccard[best] @ weights[group[best]] / weights.sum() * (1 - stray_share))
+
+
+def adjusted_rand(one: np.ndarray, other: np.ndarray) -> float:
+    """Hubert and Arabie's index: 1 for equal partitions, 0 for chance. Noise is one more group."""
+    one, other = one - NOISE, other - NOISE
+    counts = Overlaps.between(one, other).rows, np.bincount(one), np.bincount(other)
+    both, first, second = (float(each @ (each - 1)) for each in counts)
+    chance = first * second / max(len(one) * (len(one) - 1), 1)
+    most = (first + second) / 2
+    return 1.0 if both == most else (both - chance) / (most - chance)

@@ -50,6 +50,13 @@ class Choice:
     eps: tuple[float, ...]
     min_pts: tuple[int, ...]
 
+    @property
+    def example(self) -> tuple[float, int]:
+        """The best setting with two clusters, or else the middle of the grid."""
+        if self.fallback:
+            return self.fallback.eps, self.fallback.min_pts
+        return self.eps[len(self.eps) // 2], self.min_pts[len(self.min_pts) // 2]
+
 
 def recommend(
     X: Any, metric: str = "euclidean", *, p: float | None = None, threads: int | None = None

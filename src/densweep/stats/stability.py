@@ -10,7 +10,7 @@ from densweep.engine.settings import eps_values, min_pts_values
 from densweep.engine.single import cluster_once, label_new_rows
 from densweep.engine.source import Source, row_count
 from densweep.errors import InputError
-from densweep.stats.overlap import Overlaps, cluster_sizes, is_largest
+from densweep.stats.overlap import Overlaps, adjusted_rand, cluster_sizes, is_largest
 from densweep.stats.replicates import generator
 
 KEPT_SHARE = 0.75
@@ -73,7 +73,7 @@ def holdout(
     fitted, predicted = _fit_and_predict(source, eps, min_pts, is_new, threads)
     alone = _thinned(min_pts, len(predicted) / len(fitted))
     afresh, _ = _cluster(source, np.flatnonzero(is_new), eps, alone, threads)
-    return _summary(fitted, predicted, fitted.max() + 1, _adjusted_rand(predicted, afresh))
+    return _summary(fitted, predicted, fitted.max() + 1, adjusted_rand(predicted, afresh))
 
 
 def split_holdout(
@@ -99,7 +99,7 @@ def split_holdout(
     number = np.full(fitted.max() + 2, NOISE)  # the last entry is the one that noise looks up
     most = is_largest(own, shared)
     number[own[most]] = given[most] + NOISE
-    agreement = _adjusted_rand(predicted, afresh)
+    agreement = adjusted_rand(predicted, afresh)
     return _summary(number[fitted], number[predicted], labels.max() + 1, agreement)
 
 
@@ -166,12 +166,3 @@ def _best_overlaps(labels: np.ndarray, again: np.ndarray, clusters: int) -> np.n
         best, one, shared / (cluster_sizes(labels)[one] + cluster_sizes(again)[other] - shared)
     )
     return best
-
-
-def _adjusted_rand(one: np.ndarray, other: np.ndarray) -> float:
-    one, other = one - NOISE, other - NOISE
-    counts = Overlaps.between(one, other).rows, np.bincount(one), np.bincount(other)
-    both, first, second = (float(each @ (each - 1)) for each in counts)
-    chance = first * second / max(len(one) * (len(one) - 1), 1)
-    most = (first + second) / 2
-    return 1.0 if both == most else (both - chance) / (most - chance)

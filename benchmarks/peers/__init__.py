@@ -1,0 +1,1 @@
+"""Each method against its peers. A module's `races(data)` yields a `Race` for each comparison."""
