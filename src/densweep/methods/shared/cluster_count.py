@@ -5,11 +5,13 @@ import numpy as np
 from densweep.engine.pairs import distances_from, space_of
 from densweep.engine.settings import require_whole
 from densweep.errors import InputError
+from densweep.methods.shared.criteria import silhouette
 from densweep.methods.shared.method import Data
+from densweep.methods.shared.swaps import build, improve
 from densweep.stats.sample import some_rows
 
 MOST_TRIED = 10
-_SAMPLE_ROWS = 1000
+_SAMPLE_ROWS = 600
 
 
 def cluster_count(data: Data, k: int | None) -> int:
@@ -21,9 +23,21 @@ def cluster_count(data: Data, k: int | None) -> int:
     return int(k)
 
 
+def require_distinct(k: int, distinct_rows: int) -> None:
+    if distinct_rows < k:
+        raise InputError(f"k is {k}, but the table has only {distinct_rows} distinct rows")
+
+
 def best_silhouette(data: Data) -> int:
-    """Among PAM's partitions of a sample into 2 to 10 clusters (Rousseeuw, 1987)."""
+    """Among PAM's partitions of a sample into 2 to 10 clusters (Rousseeuw, 1987).
+
+    It is 1 if the sampled rows are all equal, and never more than there are distinct rows.
+    """
     sample = data.take(some_rows(data.rows, _SAMPLE_ROWS))
     with data.workers(0) as workers:
         matrix = distances_from(space_of(sample.source), np.arange(sample.rows), workers)
-    return min(2, len(matrix))
+        space = space_of(matrix)
+        start = build(space, MOST_TRIED, workers)
+        tried = [improve(space, start[:k], workers) for k in range(2, len(start) + 1)]
+    widths = [silhouette(matrix, matrix[medoids].argmin(axis=0)) or 0.0 for medoids in tried]
+    return len(tried[np.argmax(widths)]) if tried else 1

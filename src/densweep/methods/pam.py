@@ -1,0 +1,26 @@
+"""PAM: the k rows, called medoids, that leave the other rows as near to one as swaps can."""
+
+from densweep.engine.pairs import space_of
+from densweep.methods.shared.cluster_count import cluster_count, require_distinct
+from densweep.methods.shared.medoids import Medoids, as_partition
+from densweep.methods.shared.method import Data, Method, Needs
+from densweep.methods.shared.swaps import build, improve
+
+
+def fit(data: Data, k: int | None = None) -> Medoids:
+    k = cluster_count(data, k)
+    space = space_of(data.source)
+    with data.workers(data.rows**2 // 100) as workers:
+        start = build(space, k, workers)
+        require_distinct(k, len(start))
+        return as_partition(space, improve(space, start, workers), {"k": k})
+
+
+METHOD = Method(
+    title="PAM",
+    family="partitioning",
+    citation="Kaufman and Rousseeuw (1990); Schubert and Rousseeuw (2021)",
+    fit=fit,
+    needs=Needs.DISTANCES,
+    most_rows=lambda data: 5000,
+)

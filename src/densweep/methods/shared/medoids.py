@@ -1,0 +1,90 @@
+"""Each row's nearest medoids, and the partition that they make."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from densweep.engine import lanes
+from densweep.engine.jit import Kernel
+from densweep.engine.lanes import WIDTH
+from densweep.engine.pairs import Space, distances_at, distances_from
+from densweep.engine.workers import Workers
+from densweep.errors import InputError
+from densweep.methods.shared.method import Clustering, by_first_row
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Medoids(Clustering):
+    medoids: np.ndarray  # for each cluster, the number of the row that stands for it
+    cost: float  # the mean distance from a row to its medoid
+
+
+class Nearest(NamedTuple):
+    """An entry for each row."""
+
+    slot: np.ndarray  # its medoid's place in the list of medoids; a float, to fit in lanes
+    first: np.ndarray  # the distance to that medoid
+    second: np.ndarray  # the distance to the next nearest one
+
+    @staticmethod
+    def zeros(rows: int) -> "Nearest":
+        return Nearest(lanes.padded(rows), lanes.padded(rows), lanes.padded(rows))
+
+    def take(self, rows: np.ndarray) -> "Nearest":
+        return Nearest(self.slot[rows], self.first[rows], self.second[rows])
+
+
+def distances_to(space: Space, *rows: int) -> np.ndarray:
+    """Too little work to be worth a thread."""
+    return distances_from(space, np.array(rows), Workers(1, 0))
+
+
+def nearest_medoids(space: Space, medoids: np.ndarray) -> Nearest:
+    nearest = Nearest.zeros(space.rows)
+    _assign(space, medoids, np.arange(0, space.rows, WIDTH), nearest)
+    require_finite(nearest.first)
+    return nearest
+
+
+def require_finite(distances: np.ndarray) -> None:
+    if not distances.max() < np.finfo(float).max / len(distances):
+        raise InputError("the distances between rows are too large to add up; scale the table")
+
+
+def swap_medoid(
+    space: Space, medoids: np.ndarray, nearest: Nearest, slot: int, row: int
+) -> tuple[np.ndarray, Nearest]:
+    """Put `row` in `slot`, in place. Returns the rows that it affects, and their former entries."""
+    reach = distances_to(space, medoids[slot], row).min(axis=0)
+    affected = np.flatnonzero(reach <= nearest.second)
+    former = nearest.take(affected)
+    medoids[slot] = row
+    _assign(space, medoids, np.flatnonzero(np.bincount(affected // WIDTH)) * WIDTH, nearest)
+    return affected, former
+
+
+def as_partition(space: Space, medoids: np.ndarray, parameters: dict[str, Any]) -> Medoids:
+    """A row that is equally near to several medoids joins the one that comes first in the table."""
+    medoids = np.sort(medoids)
+    nearest = nearest_medoids(space, medoids)
+    slots = nearest.slot.astype(np.intp)
+    slots[medoids] = np.arange(len(medoids))  # with missing values, two may be at distance 0
+    labels = by_first_row(slots)
+    by_label = medoids[np.argsort(labels[medoids])]
+    return Medoids(labels, parameters, by_label, float(nearest.first.mean()))
+
+
+@Kernel
+def _assign(space: Space, medoids: np.ndarray, starts: np.ndarray, nearest: Nearest) -> None:
+    """Fill in the sixteen entries from each of `starts` on."""
+    for start in starts:
+        slot, first, second = lanes.full(0.0), lanes.full(np.inf), lanes.full(np.inf)
+        for at in range(len(medoids)):
+            distances = distances_at(space, start, medoids[at])
+            slot = lanes.where(distances < first, at, slot)
+            second = lanes.smaller(second, lanes.larger(first, distances))
+            first = lanes.smaller(first, distances)
+        lanes.store(nearest.slot, start, slot)
+        lanes.store(nearest.first, start, first)
+        lanes.store(nearest.second, start, second)
