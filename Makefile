@@ -5,13 +5,18 @@ UV := $(BIN)/uv
 UV_VERSION := 0.14.0
 INSTALLED := .venv/installed
 
-.PHONY: all test lint format benchmark lock
+.PHONY: all test test-browser lint format benchmark lock
 
 all: $(INSTALLED)
 	$(BIN)/snakemake --cores $(JOBS)
 
 test: lint
 	$(BIN)/pytest -n auto
+
+# Needs Chromium on the PATH.
+test-browser: $(INSTALLED)
+	$(UV) pip install --quiet --python .venv --constraint requirements.lock playwright
+	$(BIN)/pytest tests/browser
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -17,18 +17,18 @@ include: "workflow/rules/tables.smk"
 include: "workflow/rules/sweep.smk"
 include: "workflow/rules/statistics.smk"
 include: "workflow/rules/lesson.smk"
+include: "workflow/rules/methods.smk"
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/method_figures.smk"
 include: "workflow/rules/results.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:
     """Every configured table, and the lesson unless it is disabled."""
     default_target: True
     input:
-        collect(rules.report.output, study=ENABLED),
-        collect(rules.label_rows.output, study=ENABLED),
-        study_figures(ENABLED),
-        [f"{study}/{name}" for study in ENABLED for name in if_tested(study, "dependence.csv")],
+        study_results(ENABLED),
 
 
 rule lesson:

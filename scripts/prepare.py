@@ -11,10 +11,13 @@ from densweep.study.prepare import prepare
 from densweep.tables.table import Table
 
 
-def main(table: Path, options: dict[str, Any], points: Path, used: Path, record: Path) -> None:
+def main(
+    table: Path, options: dict[str, Any], points: Path, used: Path, truth: Path, record: Path
+) -> None:
     prepared = prepare(Table.load(table), **options)
     save_points(prepared.coded, prepared.preparation.coding, points)
     np.save(used, prepared.is_used)
+    np.save(truth, prepared.truth)
     write_json(prepared.record, record)
 
 

@@ -6,9 +6,12 @@ import sys
 from functools import cache
 
 from densweep.errors import BAD_INPUT, InputError
+from densweep.methods.shared.registry import FILES as METHOD_FILES
+from densweep.study import layout
 from densweep.study.config import load_config
 from densweep.study.digests import code_digest, file_digest
-from densweep.study.layout import FIGURE_FORMATS
+from densweep.study.layout import FIGURE_FORMATS, METHOD_FIGURES, SWEEP_FIGURES
+from densweep.study.method_choice import compared
 
 try:
     CONFIG = load_config(config)
@@ -18,6 +21,8 @@ except InputError as error:
 
 STUDIES = {study.folder: study for study in CONFIG.named().values()}
 LESSON = CONFIG.lesson.folder
+RINGS = f"{LESSON}/{layout.RINGS}"
+SETTINGS = STUDIES | {RINGS: CONFIG.lesson}
 TABLES = [table.folder for table in CONFIG.tables.values()]
 ENABLED = [LESSON] * CONFIG.lesson.enabled + TABLES
 
@@ -35,6 +40,7 @@ wildcard_constraints:
     variant="real|shuffled",
     eps=r"\d[0-9.e+-]*",
     min_pts=r"[1-9]\d*",
+    method=one_of(METHOD_FILES),
     test="separation|dependence",
 
 
@@ -45,7 +51,7 @@ def code(script):
 
 def setting(read):
     """A param that holds `read(study)` as JSON."""
-    return lambda wildcards: json.dumps(read(STUDIES[wildcards.study]))
+    return lambda wildcards: json.dumps(read(SETTINGS[wildcards.study]))
 
 
 SEED = setting(lambda study: study.seed)
@@ -59,7 +65,7 @@ def checksum(study):
 
 def search_threads(wildcards):
     """A small table is done sooner with one thread for each of many jobs."""
-    study = STUDIES[wildcards.study]
+    study = SETTINGS[wildcards.study]
     size = 40 * study.candidates if study is CONFIG.lesson else study.path.stat().st_size
     return 1 if size < 250_000 else 16
 

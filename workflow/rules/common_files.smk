@@ -1,8 +1,7 @@
 # Lists of files that depend on the kind of study.
 
 FIGURE = "{study}/figures/{name}.{suffix}"
-TABLE_FIGURES = ["clusters", "sweep", "k_distance", "noise_baseline"]
-LESSON_FIGURES = [*TABLE_FIGURES, "rings"]
+LESSON_FIGURES = [*SWEEP_FIGURES, "rings"]
 
 
 def if_tested(study, *items):
@@ -31,9 +30,27 @@ def batches(wildcards):
     return [DRAWS.format(**wildcards, first=first, last=first + BATCH - 1) for first in firsts]
 
 
+def methods_of(study):
+    return compared(SETTINGS[study].methods)
+
+
+def method_results(*wanted):
+    """An input: the results of the compared methods, or of the `wanted` among them."""
+
+    def files(wildcards):
+        # Jobs planned after the checkpoint stay done if it decides the same again.
+        if wildcards.study != RINGS:
+            checkpoints.decide.get(study=wildcards.study)
+        names = [name for name in methods_of(wildcards.study) if name in wanted or not wanted]
+        return collect(METHOD_RESULT, study=wildcards.study, method=names)
+
+    return files
+
+
 def stage_results(wildcards):
     names = ["preparation", "choice", "decision", "explanation", "baseline"]
     names += if_tested(wildcards.study, "separation", "dependence", "stability")
+    names += ["comparison"] if methods_of(wildcards.study) else []
     return [f"{wildcards.study}/steps/{name}.json" for name in names]
 
 
@@ -41,11 +58,14 @@ def figure_files(name):
     return collect(FIGURE, name=name, suffix=FIGURE_FORMATS, allow_missing=True)
 
 
-def study_figures(studies, suffix=FIGURE_FORMATS):
+def study_figures(study, suffix):
+    names = layout.figure_names(**STUDIES[study].kind)
+    return collect(FIGURE, study=study, name=names, suffix=suffix)
+
+
+def study_results(studies):
     return [
-        FIGURE.format(study=study, name=name, suffix=each)
+        f"{study}/{name}"
         for study in studies
-        for name in (LESSON_FIGURES if study == LESSON else TABLE_FIGURES)
-        + if_tested(study, "tests")
-        for each in suffix
+        for name in layout.result_names(**STUDIES[study].kind)
     ]

@@ -33,6 +33,7 @@ rule prepare:
     output:
         points="{study}/steps/real/points.npz",
         used="{study}/steps/used_rows.npy",
+        truth="{study}/steps/truth.npy",
         record="{study}/steps/preparation.json",
     log:
         "{study}/steps/logs/prepare.log",
@@ -46,7 +47,7 @@ rule prepare:
         JOB
         + (
             "--table {input.table:q} --options {params.options:q} --points {output.points:q}"
-            " --used {output.used:q} --record {output.record:q}"
+            " --used {output.used:q} --truth {output.truth:q} --record {output.record:q}"
         )
 
 

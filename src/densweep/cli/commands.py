@@ -23,6 +23,8 @@ _VALUE_NAMES = {
     "min_pts": "LIST",
     "columns": "LIST",
     "exclude": "LIST",
+    "methods": "LIST",
+    "truth": "COLUMN",
     "focus": "EPS,MINPTS",
 }
 

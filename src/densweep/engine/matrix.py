@@ -46,11 +46,11 @@ def index_from_matrix(matrix: np.ndarray, depth: int, workers: Workers) -> Index
         lists.distances[block, :found] = np.take_along_axis(distances, ranks, axis=1)
 
     workers.map("Finding neighbours", fill, row_blocks(rows, rows))
-    spanning = _spanning_tree(matrix, lists.core_distances(depth + 1))
+    spanning = spanning_tree(matrix, lists.core_distances(depth + 1))
     return Index(np.arange(rows, dtype=np.uint32), lists, spanning, np.inf, Units())
 
 
-def _spanning_tree(matrix: np.ndarray, core: np.ndarray) -> Lists:
+def spanning_tree(matrix: np.ndarray, core: np.ndarray) -> Lists:
     """Prim's algorithm, with an edge as long as its distance or either core distance."""
     rows = len(matrix)
     parent, height = np.zeros(rows, np.uint32), np.full(rows, np.inf)

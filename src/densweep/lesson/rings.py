@@ -14,22 +14,25 @@ from densweep.engine.metrics import Metric
 from densweep.engine.workers import Workers
 from densweep.lesson.stream import INNER_RING, KMEANS_START, OUTER_RING, stream
 from densweep.lesson.subscribers import bell
+from densweep.methods.shared.criteria import distances_to_means, longest_link
+from densweep.stats.overlap import cluster_sizes
 
 EPS, MIN_PTS = 0.6, 4
 _ROUNDS = 60
 
 
 def ring_experiment(seed: int) -> dict[str, Any]:
-    points = np.array(_ring(120, 1.0, seed + INNER_RING) + _ring(240, 3.2, seed + OUTER_RING))
+    inner, outer = _ring(120, 1.0, seed + INNER_RING), _ring(240, 3.2, seed + OUTER_RING)
+    points = np.array(inner + outer)
     matrix = distance_matrix(Coding(Metric()).points(points))
     with Workers(1, 0) as workers:
         index = index_from_matrix(matrix, MIN_PTS - 1, workers)
         dbscan = derive_hierarchy(index, MIN_PTS, workers, interpret=True).labels(EPS)
-        kmeans = _kmeans(points, seed)
-        scores = {
-            "kmeans": _criteria(points, matrix, kmeans, workers),
-            "dbscan": _criteria(points, matrix, dbscan, workers) | {"noise": int(sum(dbscan < 0))},
-        }
+    kmeans = _kmeans(points, seed)
+    scores = {
+        "kmeans": _criteria(points, matrix, kmeans),
+        "dbscan": _criteria(points, matrix, dbscan) | {"noise": int(sum(dbscan < 0))},
+    }
     with_first_row = [(labels == labels[0]) & (labels >= 0) for labels in (kmeans, dbscan)]
     return {
         "scores": {
@@ -38,6 +41,7 @@ def ring_experiment(seed: int) -> dict[str, Any]:
             "disagreements": int(sum(np.not_equal(*with_first_row))),
         },
         "points": points.tolist(),
+        "ring": [0] * len(inner) + [1] * len(outer),
         "labels": {"kmeans": kmeans.tolist(), "dbscan": dbscan.tolist()},
         "setting": {"eps": EPS, "min_pts": MIN_PTS},
     }
@@ -58,20 +62,9 @@ def _kmeans(points: np.ndarray, seed: int) -> np.ndarray:
         return kmeans2(points, starts, iter=_ROUNDS, minit="matrix")[1]
 
 
-def _criteria(
-    points: np.ndarray, matrix: np.ndarray, labels: np.ndarray, workers: Workers
-) -> dict[str, Any]:
-    clusters = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
-    to_means = [
-        np.linalg.norm(points[rows] - points[rows].mean(axis=0), axis=1) for rows in clusters
-    ]
-    # With lists one deep, the index's spanning tree is the plain minimum spanning tree.
-    trees = [
-        index_from_matrix(matrix[np.ix_(rows, rows)], 1, workers).spanning for rows in clusters
-    ]
-    links = np.concatenate([tree.distances.ravel() for tree in trees])
+def _criteria(points: np.ndarray, matrix: np.ndarray, labels: np.ndarray) -> dict[str, Any]:
     return {
-        "sizes": [len(rows) for rows in clusters],
-        "distance_to_means": float(np.concatenate(to_means).sum()),
-        "longest_link": float(links[np.isfinite(links)].max()),
+        "sizes": cluster_sizes(labels).tolist(),
+        "distance_to_means": float(distances_to_means(points, labels).sum()),
+        "longest_link": longest_link(matrix, labels),
     }

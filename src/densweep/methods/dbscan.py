@@ -17,7 +17,7 @@ class Cores(Clustering):
 
 
 def fit(data: Data, eps: float | None = None, min_pts: int | None = None) -> Cores:
-    """What is not given is recommended; failing that, it is the middle of the derived grid."""
+    """What is not given is recommended. If the rows are one mass, eps is wide enough to show it."""
     radii = None if eps is None else eps_values(eps)
     counts = None if min_pts is None else min_pts_values(min_pts)
     if len(radii or ()) > 1 or len(counts or ()) > 1:
@@ -25,7 +25,9 @@ def fit(data: Data, eps: float | None = None, min_pts: int | None = None) -> Cor
     if radii and counts:
         eps, min_pts = radii[0], counts[0]
     else:
-        eps, min_pts = choose(data.source, radii, counts, data.threads).example
+        choice = choose(data.source, radii, counts, data.threads)
+        eps, min_pts = choice.example
+        eps = eps if choice.recommendations else choice.eps[-1]
     hierarchy = find_hierarchies(data.source, [min_pts], [eps], data.threads)[min_pts]
     return Cores(hierarchy.labels(eps), {"eps": eps, "min_pts": min_pts}, hierarchy.core <= eps)
 

@@ -22,7 +22,9 @@ from densweep.engine.metrics import NAMES, Metric
 from densweep.engine.settings import eps_values, min_pts_values
 from densweep.errors import InputError, unknown_name
 from densweep.lesson.subscribers import MEASURES
+from densweep.methods.shared.registry import NAMES as METHOD_NAMES
 from densweep.study.layout import is_output
+from densweep.study.method_choice import Methods, checked_methods, compared
 
 READING_KEYS = ("sheet", "encoding", "delimiter", "decimal", "header", "skip_rows", "baskets")
 
@@ -84,8 +86,15 @@ class Study(_Section):
     replicates: int = Field(
         default=99, ge=0, le=100_000, description="Null draws for each test; 0 skips the tests."
     )
-    methods: Literal["none"] = Field(
-        default="none", description="Other clustering methods to compare; only none is offered."
+    methods: Annotated[Methods, BeforeValidator(checked_methods)] = Field(
+        default="all",
+        description=f"Methods to compare: all, none, or some of {', '.join(METHOD_NAMES)}.",
+    )
+    k: int | None = Field(
+        default=None,
+        ge=1,
+        description="The number of clusters for the methods that need one. "
+        "Default: as recommended, or else by the silhouette.",
     )
 
     @field_validator("focus", mode="before")
@@ -100,6 +109,15 @@ class Study(_Section):
     @property
     def variants(self) -> list[str]:
         return ["real", "shuffled"]
+
+    @property
+    def kind(self) -> dict[str, Any]:
+        """What decides which files the study has: the arguments of `layout.result_names`."""
+        return {
+            "is_lesson": isinstance(self, Lesson),
+            "is_tested": self.replicates > 0,
+            "methods": list(compared(self.methods)),
+        }
 
     def recorded(self) -> dict[str, Any]:
         """For the summary, which must be the same in any folder."""
@@ -134,6 +152,9 @@ class Table(Study):
         description="The columns to cluster. Default: the numeric measurements.",
     )
     exclude: Names = Field(default=[], description="Columns not to cluster.")
+    truth: str | None = Field(
+        default=None, description="A column of known classes, to score each method against."
+    )
     metric: str | None = Field(
         default=None,
         description=f"One of {', '.join(NAMES)}. "
@@ -223,7 +244,8 @@ class Table(Study):
         return options if self.metric == "jaccard" else options | {"baskets": False}
 
     def preparing(self) -> dict[str, Any]:
-        return self.model_dump(include={"columns", "exclude", "metric", "p", "scale", "transform"})
+        keys = {"columns", "exclude", "truth", "metric", "p", "scale", "transform"}
+        return self.model_dump(include=keys)
 
 
 class Config(_Section):

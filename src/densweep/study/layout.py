@@ -1,21 +1,61 @@
 """The files that a study writes into its folder."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 STEPS = "steps"  # everything in here is an intermediate file or a log
-FIGURES = ("clusters", "sweep", "k_distance", "noise_baseline", "rings", "tests")
+RINGS = "rings"  # the folder, within the lesson's, in which the methods are compared on its rings
 FIGURE_FORMATS = ("png", "svg")
 CELLS = "cells/*/eps_*/min_pts_*.npy"
-RESULTS = (
-    *("report.html", "summary.json", "labels.csv", "labels.parquet", "clusters.csv", "sweep.csv"),
-    *("model.npz", "dependence.csv", "lesson.json", "subscribers.parquet", CELLS),
-    *(f"figures/{name}.{suffix}" for name in FIGURES for suffix in FIGURE_FORMATS),
-)
-OF_THE_TESTS = ("dependence.csv", *(f"figures/tests.{suffix}" for suffix in FIGURE_FORMATS))
+
+SWEEP_FIGURES = ("clusters", "sweep", "k_distance", "noise_baseline")
+# A figure is drawn if one of its methods is compared.
+METHOD_FIGURES = {
+    "partitions": ("dbscan",),
+    "dendrograms": ("agnes", "diana"),
+    "reachability": ("optics",),
+    "density": ("denclue",),
+    "dense_units": ("clique",),
+    "kmeans_starts": ("kmeans",),
+}
+_EVERY_METHOD = [name for names in METHOD_FIGURES.values() for name in names]
+_ALWAYS = ("report.html", "summary.json", "labels.csv", "labels.parquet", "model.npz")
+_COMPARISON = ("methods.csv", "agreement.csv", "method_labels.csv")
+
+
+def figure_names(is_lesson: bool, is_tested: bool, methods: Collection[str]) -> list[str]:
+    return [
+        *SWEEP_FIGURES,
+        *["tests"] * is_tested,
+        *(name for name, drawn in METHOD_FIGURES.items() if set(drawn) & set(methods)),
+        *["rings"] * is_lesson,
+        *["rings_partitions"] * (is_lesson and bool(methods)),
+    ]
+
+
+def result_names(is_lesson: bool, is_tested: bool, methods: Collection[str]) -> list[str]:
+    """Every file of such a study, but for its cells and its steps."""
+    compared = _COMPARISON if methods else ()
+    of_the_lesson = ["lesson.json", "subscribers.parquet", *(f"{RINGS}/{n}" for n in compared)]
+    figures = figure_names(is_lesson, is_tested, methods)
+    return [
+        *(*_ALWAYS, "clusters.csv", "sweep.csv", *compared),
+        *["dependence.csv"] * is_tested,
+        *of_the_lesson * is_lesson,
+        *(f"figures/{name}.{suffix}" for name in figures for suffix in FIGURE_FORMATS),
+    ]
+
+
+def remove_stale(folder: Path, is_lesson: bool, is_tested: bool, methods: Collection[str]) -> None:
+    """What an earlier run wrote for a stage that is now skipped would no longer hold."""
+    wanted = result_names(is_lesson, is_tested, methods)
+    for name in set(result_names(is_lesson, True, _EVERY_METHOD)).difference(wanted):
+        (folder / name).unlink(missing_ok=True)
 
 
 def existing_results(folder: Path) -> list[Path]:
-    return sorted(path for pattern in RESULTS for path in folder.glob(pattern))
+    patterns = CELLS, *result_names(True, True, _EVERY_METHOD)
+    return sorted(path for pattern in patterns for path in folder.glob(pattern))
 
 
 def is_output(path: Path, folder: Path) -> bool:

@@ -7,7 +7,8 @@ import numpy as np
 
 from densweep.engine.metrics import Metric
 from densweep.stats.levels import columns_to_drop
-from densweep.tables.columns import select_columns
+from densweep.tables.columns import as_categories, select_columns
+from densweep.tables.header import tidy_name
 from densweep.tables.preparation import Preparation
 from densweep.tables.table import Table
 
@@ -16,6 +17,7 @@ class Prepared(NamedTuple):
     preparation: Preparation
     coded: np.ndarray
     is_used: np.ndarray
+    truth: np.ndarray  # a code for each used row, or -1; empty if no column holds the truth
     record: dict[str, Any]
 
 
@@ -23,12 +25,13 @@ def prepare(
     table: Table,
     columns: Sequence[str] | None = None,
     exclude: Sequence[str] = (),
+    truth: str | None = None,
     metric: str | None = None,
     p: float | None = None,
     scale: str | None = None,
     transform: str = "none",
 ) -> Prepared:
-    selection = select_columns(table, metric, columns, exclude)
+    selection = select_columns(table, metric, columns, exclude, truth)
     chosen, warnings = Metric.named(selection.metric, p), list(table.notes)
     preparation, coded, is_used = Preparation.fit(table, selection.used, chosen, scale, transform)
 
@@ -63,4 +66,5 @@ def prepare(
         "describing": selection.describing,
         "warnings": warnings,
     }
-    return Prepared(preparation, coded, is_used, record)
+    known = as_categories(table.frame[tidy_name(truth)]).factorize()[0][is_used] if truth else []
+    return Prepared(preparation, coded, is_used, np.array(known, np.int32), record)

@@ -6,7 +6,16 @@ from platform import python_version
 from typing import Any
 
 FORMAT_VERSION = 1
-_PACKAGES = ("densweep", "numpy", "numba", "scipy", "pandas", "snakemake")
+_PACKAGES = (
+    "densweep",
+    "numpy",
+    "numba",
+    "scipy",
+    "scikit-learn",
+    "pymetis",
+    "pandas",
+    "snakemake",
+)
 _SKIPPED = {"p_value": None, "reason": "replicates is 0", "replicates": 0, "rows_tested": 0}
 
 
@@ -20,7 +29,12 @@ def summarize(stages: dict[str, Any], configuration: dict[str, Any]) -> dict[str
         "format_version": FORMAT_VERSION,
         **decision,
         "labelled": labelled and labelled | explanation["counts"],
-        "warnings": [*explanation["warnings"], *_choice_warnings(stages), *record["warnings"]],
+        "warnings": [
+            *explanation["warnings"],
+            *_choice_warnings(stages),
+            *record["warnings"],
+            *_method_warnings(stages, configuration),
+        ],
         "rows": record["rows"],
         "columns": record["columns"],
         "metric": preparation["coding"]["metric"][0],
@@ -38,8 +52,19 @@ def summarize(stages: dict[str, Any], configuration: dict[str, Any]) -> dict[str
             if draws
             else None
         },
+        "comparison": stages.get("comparison"),
         "configuration": configuration,
     }
+
+
+def _method_warnings(stages: dict[str, Any], configuration: dict[str, Any]) -> Iterator[str]:
+    """Of all the methods, some never suit a table. One that was asked for by name is missed."""
+    if "comparison" not in stages and configuration.get("truth"):
+        yield "Nothing was scored against the truth, because no methods were compared."
+    elif "comparison" in stages and configuration["methods"] != "all":
+        for row in stages["comparison"]["methods"]:
+            if row["skipped"]:
+                yield f"{row['title']} was skipped: {row['skipped'].rstrip('.')}."
 
 
 def _choice_warnings(stages: dict[str, Any]) -> Iterator[str]:

@@ -38,7 +38,11 @@ class Selection:
 
 
 def select_columns(
-    table: Table, metric: str | None, named: Sequence[str] | None, excluded: Sequence[str]
+    table: Table,
+    metric: str | None,
+    named: Sequence[str] | None,
+    excluded: Sequence[str],
+    truth: str | None = None,
 ) -> Selection:
     """A column that the user names is always used."""
     frame = table.frame
@@ -49,6 +53,10 @@ def select_columns(
         if (reason := _unfit(name, frame[name], name in table.flaws, metric))
     }
     left_out = dict.fromkeys(excluded, "excluded by you")
+    for name in _existing([truth] if truth else [], frame):
+        if name in named:
+            raise InputError(f"{name!r} is the truth, so it cannot be among the clustered columns")
+        left_out[name] = "the truth, which no method may see"
     if named:
         left_out = {
             name: "not among the chosen columns" for name in frame if name not in named

@@ -1,5 +1,6 @@
 """The methods by name, and `densweep.cluster`. A method is imported only when it is asked for."""
 
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,9 +15,15 @@ FILES = {path.stem: path for path in sorted(Path(__file__).parents[1].glob("[a-z
 NAMES = list(FILES)
 
 
-def method_named(name: str) -> Method:
+def require_known(name: str, parameters: Iterable[str] = ()) -> None:
     if name not in NAMES:
         raise InputError(unknown_name("method", str(name), NAMES))
+    for parameter in parameters:
+        if parameter not in (known := method_named(name).parameters):
+            raise InputError(f"{name}: {unknown_name('parameter', str(parameter), known)}")
+
+
+def method_named(name: str) -> Method:
     return import_module(f"densweep.methods.{name}").METHOD
 
 
@@ -44,10 +51,8 @@ def cluster(
     Raises:
         InputError: A `ValueError` that names the parameter, or the row and column, at fault.
     """
+    require_known(method, parameters)
     chosen = method_named(method)
-    for name in parameters:
-        if name not in chosen.parameters:
-            raise InputError(f"{method}: {unknown_name('parameter', name, chosen.parameters)}")
     require_whole(seed, "seed", 0)
     thread_count(threads)
     table, coding = coded(X, metric or chosen.metric, p)

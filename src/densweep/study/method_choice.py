@@ -1,0 +1,36 @@
+"""The `methods` key of the configuration."""
+
+import json
+from typing import Any
+
+from densweep.errors import InputError
+from densweep.methods.shared.registry import NAMES, require_known
+
+Methods = str | list[str] | dict[str, dict[str, Any]]
+
+
+def checked_methods(given: Any) -> Methods:
+    """All, none, some names, or names with their parameters. A command line gives text."""
+    if given in ("all", "none"):
+        return given
+    if isinstance(given, str):
+        is_json = given.lstrip().startswith("{")
+        given = json.loads(given) if is_json else [name.strip() for name in given.split(",")]
+    if not isinstance(given, list | dict):
+        raise InputError(f"expected all, none or the names of methods, not {given!r}")
+    for name in given:
+        require_known(name)
+    if isinstance(given, list):
+        return list(dict.fromkeys(given))
+    for name, parameters in given.items():
+        if not isinstance(parameters, dict | None):
+            raise InputError(f"{name} takes parameters with values, not {parameters!r}")
+        require_known(name, parameters or ())
+    return {name: parameters or {} for name, parameters in given.items()}
+
+
+def compared(methods: Methods) -> dict[str, dict[str, Any]]:
+    """The methods to run, with their given parameters. DBSCAN is in every comparison."""
+    names = NAMES if methods == "all" else [] if methods == "none" else methods
+    given = methods if isinstance(methods, dict) else {}
+    return {name: given.get(name, {}) for name in ["dbscan", *names]} if names else {}
