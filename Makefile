@@ -5,7 +5,7 @@ UV := $(BIN)/uv
 UV_VERSION := 0.14.0
 INSTALLED := .venv/installed
 
-.PHONY: all test test-browser lint format benchmark lock
+.PHONY: all test test-browser test-system test-cluster lint format benchmark lock
 
 all: $(INSTALLED)
 	$(BIN)/snakemake --cores $(JOBS)
@@ -17,6 +17,15 @@ test: lint
 test-browser: $(INSTALLED)
 	$(UV) pip install --quiet --python .venv --constraint requirements.lock playwright
 	$(BIN)/pytest tests/browser
+
+# Faults and installs: slow, because each test runs a whole study.
+test-system: $(INSTALLED)
+	$(BIN)/pytest -n auto tests/system
+
+# Needs root, and Debian's slurm-wlm, munge and iproute2.
+test-cluster: $(INSTALLED)
+	$(UV) pip install --quiet --python .venv --constraint requirements.lock snakemake-executor-plugin-slurm
+	$(BIN)/pytest tests/cluster
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

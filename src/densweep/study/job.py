@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import resource
 import sys
 import time
 from collections.abc import Callable
@@ -44,7 +45,13 @@ def run(main: Callable[..., None]) -> None:
             for stream in log, sys.stderr:
                 print(message, file=stream)
             sys.exit(2 if is_bad_input else 1)
-        print(f"Finished in {time.perf_counter() - started:.2f} s", file=log)
+        seconds = time.perf_counter() - started
+        print(f"Finished in {seconds:.2f} s, with a peak of {_peak_mb():.0f} MB", file=log)
+
+
+def _peak_mb() -> float:
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
 def read_json(path: Path) -> Any:
