@@ -155,6 +155,9 @@ class Table(Study):
     truth: str | None = Field(
         default=None, description="A column of known classes, to score each method against."
     )
+    show: Names = Field(
+        default=[], description="Columns, such as an identifier, that the report shows for a point."
+    )
     metric: str | None = Field(
         default=None,
         description=f"One of {', '.join(NAMES)}. "
