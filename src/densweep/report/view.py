@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from densweep.engine.coding import Coding
+from densweep.stats.sample import some_rows
 
 _MOST_ROWS, _MOST_FOR_MATRIX = 20_000, 1000
 _MOST_COLUMNS = 1000
@@ -18,11 +19,17 @@ class View(NamedTuple):
     aspect: float | str = "auto"
 
 
-def view_of(tables: list[np.ndarray], coding: Coding, preparation: dict[str, Any]) -> View:
+def view_of(
+    tables: list[np.ndarray],
+    coding: Coding,
+    preparation: dict[str, Any],
+    among: np.ndarray | None = None,
+) -> View:
     """The axes come from the first table, so that the others can be compared with it."""
     metric, rng = coding.metric.name, np.random.default_rng(0)
     most = _MOST_FOR_MATRIX if metric == "precomputed" else _MOST_ROWS
-    rows = np.sort(rng.permutation(len(tables[0]))[:most])
+    among = np.arange(len(tables[0])) if among is None else among
+    rows = among[some_rows(len(among), most)]
     if metric == "precomputed":
         return _by_scaling(rows, tables[0][np.ix_(rows, rows)])
     samples = [table[rows] for table in tables]

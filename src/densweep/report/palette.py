@@ -1,0 +1,38 @@
+"""The colours that the figures and the page share, and which cluster takes which."""
+
+import numpy as np
+
+from densweep.engine.hierarchy import NOISE
+from densweep.stats.overlap import Overlaps, cluster_sizes
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
+PURPLE, SKY, RED = "#CC79A7", "#56B4E9", "#D55E00"
+INK, GREY = "#222222", "#808080"
+
+# The cluster of rank r takes colour r, and they repeat after the last.
+CLUSTER_COLORS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)
+NOISE_COLOR = GREY
+
+
+def ranks_by_size(labels: np.ndarray) -> np.ndarray:
+    """For each cluster, its place when the largest comes first."""
+    return np.argsort(np.argsort(-cluster_sizes(labels), kind="stable"))
+
+
+def ranks_like(labels: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """For each cluster, the rank that most of its rows have in `reference`, if that is still free.
+
+    `reference` holds a rank, or noise, for each row. The others take the free ranks by size.
+    """
+    sizes = cluster_sizes(labels)
+    ranks, taken = np.full(len(sizes), NOISE), set()
+    overlaps = np.column_stack(Overlaps.between(labels, reference))
+    for cluster, rank, _ in overlaps[np.argsort(-overlaps[:, 2], kind="stable")].tolist():
+        if ranks[cluster] == NOISE and rank not in taken:
+            ranks[cluster] = rank
+            taken.add(rank)
+    by_size = np.argsort(-sizes, kind="stable")
+    unmatched = by_size[ranks[by_size] == NOISE]
+    ranks[unmatched] = np.setdiff1d(np.arange(len(sizes)), ranks)[: len(unmatched)]
+    return ranks
