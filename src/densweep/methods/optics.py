@@ -1,0 +1,102 @@
+"""OPTICS: an order of the rows in which the clusters of every density are valleys."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from densweep.engine.settings import require_whole
+from densweep.errors import InputError
+from densweep.methods.shared.method import Clustering, Data, Method, Needs
+from densweep.methods.shared.plot_cuts import Plot
+from densweep.methods.shared.reachability import Reachability, order_rows
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ordering(Clustering):
+    ordering: np.ndarray  # the rows as they were visited; the rest are by row
+    reachability: np.ndarray  # infinite if no earlier row reaches it within max_eps
+    core_distances: np.ndarray  # infinite if above max_eps
+    predecessor: np.ndarray  # the row that it was reached from, or -1
+
+    def cut(
+        self, eps: float | None = None, xi: float | None = None, min_cluster_size: int | None = None
+    ) -> "Ordering":
+        """The same ordering with other clusters, found without a new search."""
+        min_pts, max_eps = self.parameters["min_pts"], self.parameters["max_eps"]
+        _check_cut(max_eps, eps, xi, min_cluster_size)
+        found = Reachability(*(getattr(self, field) for field in Reachability._fields))
+        return _cut(found, min_pts, max_eps, eps, xi, min_cluster_size)
+
+
+def fit(
+    data: Data,
+    min_pts: int | None = None,
+    max_eps: float | None = None,
+    eps: float | None = None,
+    xi: float | None = None,
+    min_cluster_size: int | None = None,
+) -> Ordering:
+    min_pts = 10 if min_pts is None else min_pts
+    require_whole(min_pts, "min_pts", 1)
+    if max_eps is None or (isinstance(max_eps, Real) and max_eps == math.inf):
+        max_eps = None
+    else:
+        _require_positive(max_eps, "max_eps", below=math.inf)
+        max_eps = float(max_eps)
+    _check_cut(max_eps, eps, xi, min_cluster_size)
+    with data.workers(data.table.size) as workers:
+        found = order_rows(data.source, int(min_pts), max_eps or math.inf, workers)
+    return _cut(found, int(min_pts), max_eps, eps, xi, min_cluster_size)
+
+
+def _require_positive(value: Any, name: str, below: float) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < below:
+        wanted = "a positive, finite number" if below == math.inf else f"between 0 and {below}"
+        raise InputError(f"{name} must be {wanted}, not {value!r}")
+
+
+def _check_cut(
+    max_eps: float | None, eps: float | None, xi: float | None, size: int | None
+) -> None:
+    if eps is not None and xi is not None:
+        raise InputError("optics cuts by eps or by xi; give only one of them")
+    if eps is not None:
+        _require_positive(eps, "eps", below=math.inf)
+        if max_eps is not None and eps > max_eps:
+            raise InputError(f"eps is {eps}, but the ordering reaches only to max_eps, {max_eps}")
+    if xi is not None:
+        _require_positive(xi, "xi", below=1)
+    if size is not None:
+        require_whole(size, "min_cluster_size", 1)
+
+
+def _cut(
+    found: Reachability,
+    min_pts: int,
+    max_eps: float | None,
+    eps: float | None,
+    xi: float | None,
+    size: int | None,
+) -> Ordering:
+    plot = Plot(found, min_pts)
+    if eps is not None:
+        size = size or 1
+        runs, cut = plot.below(eps, size), {"eps": float(eps)}
+    else:
+        size, xi = size or max(min_pts, len(plot.reach) // 20), xi or 0.05
+        runs, cut = plot.steep(xi, size), {"xi": float(xi)}
+    parameters = {"min_pts": min_pts, "max_eps": max_eps, **cut, "min_cluster_size": int(size)}
+    return Ordering(plot.labels(runs), parameters, *found)
+
+
+METHOD = Method(
+    title="OPTICS",
+    family="density",
+    citation="Ankerst, Breunig, Kriegel and Sander (1999)",
+    fit=fit,
+    needs=Needs.DISTANCES,
+    most_rows=lambda data: 20_000,
+)
