@@ -1,0 +1,121 @@
+"""DENCLUE: rows climb a kernel density to its peaks, and dense paths join peaks into clusters."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from densweep.engine.hierarchy import NOISE
+from densweep.engine.memory import require_memory
+from densweep.engine.pairs import distances_from, space_of
+from densweep.engine.workers import Workers
+from densweep.errors import InputError
+from densweep.methods.shared.attractors import Passes, Peaks, find_passes, find_peaks, join_peaks
+from densweep.methods.shared.kernel_density import euclidean, landscape_of
+from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
+from densweep.methods.shared.ranges import require_between
+from densweep.stats.candidates import rounded
+from densweep.stats.sample import some_rows
+
+_SAMPLE_ROWS, _MEASURED_ROWS = 4000, 400
+_SHARE_OF_DISTANCE = 0.55
+_THRESHOLDS_TRIED = 48
+_ABOVE_ONE_ROW = 1.5
+_CHANCE_RISE = 0.85  # in the root of the density, whose sampling error is the same at any height
+_LARGEST = 1e150  # squares of it are still finite
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Attractors(Clustering):
+    density: np.ndarray  # at each row: the sum of exp(-(distance / bandwidth)^2 / 2) over all rows
+    attractors: np.ndarray  # the coordinates of each peak of the density, highest first
+    attractor_density: np.ndarray
+    attractor_of: np.ndarray  # for each row, noise included
+
+
+def fit(data: Data, bandwidth: float | None = None, threshold: float | None = None) -> Attractors:
+    """A row is noise if the density at its attractor is below `threshold`."""
+    if bandwidth is not None:
+        require_between(bandwidth, "bandwidth", 0, math.inf)
+    if threshold is not None:
+        require_between(threshold, "threshold", 0, math.inf, or_least=True)
+    require_memory(data.rows * (96 * data.width + 128), f"DENCLUE on {data.rows:,} rows")
+    if np.abs(data.table).max() > _LARGEST:
+        raise InputError(f"denclue takes values up to {_LARGEST:g} in size; scale the table")
+    origin = np.median(data.table[some_rows(data.rows, _SAMPLE_ROWS)], axis=0)
+    with data.workers(data.rows * data.table.size // 100) as workers:
+        bandwidth = float(bandwidth or _usual_bandwidth(data.table, workers))
+        places = _in_bandwidths(data.table - origin, bandwidth)
+        landscape, site = landscape_of(places, workers)
+        peaks = find_peaks(landscape)
+        passes = find_passes(landscape, peaks)
+        density, by_site = np.empty(data.rows), np.argsort(site, kind="stable")
+        density[by_site] = landscape.density(places[by_site])
+    peak = peaks.of_site[site]
+    if threshold is None:
+        threshold = _clearest_threshold(peaks, passes, np.bincount(peak) / data.rows)
+    by_height = np.argsort(-peaks.heights, kind="stable")
+    return Attractors(
+        by_first_row(join_peaks(peaks, passes, threshold)[peak]),
+        {"bandwidth": bandwidth, "threshold": float(threshold)},
+        density,
+        origin + peaks.places[by_height] * bandwidth,
+        peaks.heights[by_height],
+        np.argsort(by_height).astype(np.int32)[peak],
+    )
+
+
+def _in_bandwidths(offsets: np.ndarray, bandwidth: float) -> np.ndarray:
+    if np.abs(offsets).max() / _LARGEST > bandwidth:
+        raise InputError(f"a bandwidth of {bandwidth:g} is too small for the spread of this table")
+    return offsets / bandwidth
+
+
+def _usual_bandwidth(table: np.ndarray, workers: Workers) -> float:
+    """From the median distance within which a row has about sqrt(rows) / 2 others.
+
+    Rules built on the columns' spread assume one bell, and blur narrow or winding clusters.
+    """
+    sample = table[some_rows(len(table), _SAMPLE_ROWS)]
+    distinct = np.unique(sample, axis=0)
+    rank = round(
+        (len(table) ** (0.75 if table.shape[1] == 1 else 0.5) / 2 + 1) * len(distinct) / len(table)
+    )
+    rank = min(max(rank, 1), len(distinct) - 1)
+    measured = some_rows(len(distinct), _MEASURED_ROWS)
+    distances = distances_from(space_of(euclidean(distinct)), measured, workers)
+    usual = np.median(np.partition(distances, rank, axis=1)[:, rank])
+    return rounded(_SHARE_OF_DISTANCE * usual, 2) or 1.0
+
+
+def _clearest_threshold(peaks: Peaks, passes: Passes, shares: np.ndarray) -> float:
+    top = peaks.heights.max()
+    roots = np.linspace(min(_ABOVE_ONE_ROW, top / 2) ** 0.5, top**0.5, _THRESHOLDS_TRIED + 1)
+    tried = sorted({rounded(root**2, 3) for root in roots[:-1]})
+    return max(tried, key=lambda threshold: _clarity(peaks, passes, shares, threshold))
+
+
+def _clarity(peaks: Peaks, passes: Passes, shares: np.ndarray, threshold: float) -> float:
+    """The share of pairs of rows that clear clusters part, less that of doubtful ones and noise.
+
+    A cluster is clear if its top rises well above its highest pass to another cluster.
+    """
+    joined = join_peaks(peaks, passes, threshold)
+    is_kept, sides = joined != NOISE, joined[passes.pairs]
+    is_between = (sides != NOISE).all(axis=1) & (sides[:, 0] != sides[:, 1])
+    sizes = np.bincount(joined[is_kept], shares[is_kept])
+    top, foot = np.ones((2, len(sizes)))
+    np.maximum.at(top, joined[is_kept], peaks.heights[is_kept])
+    np.maximum.at(foot, sides[is_between].ravel(), passes.heights[is_between].repeat(2))
+    trust = np.clip((np.sqrt(top) - np.sqrt(foot)) / _CHANCE_RISE - 1, -1, 1)
+    return float((sizes * (1 - sizes / sizes.sum()) * trust).sum() - shares[~is_kept].sum())
+
+
+METHOD = Method(
+    title="DENCLUE",
+    family="density",
+    citation="Hinneburg and Keim (1998); Hinneburg and Gabriel (2007)",
+    fit=fit,
+    needs=Needs.EUCLIDEAN,
+    most_rows=lambda data: {1: 500_000, 2: 150_000, 3: 20_000, 4: 10_000}.get(data.width, 3000),
+)
