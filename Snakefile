@@ -11,6 +11,7 @@ if not workflow.config_settings.configfiles:
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/common_jobs.smk"
 include: "workflow/rules/common_cells.smk"
 include: "workflow/rules/common_files.smk"
 include: "workflow/rules/tables.smk"

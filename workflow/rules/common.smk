@@ -1,6 +1,7 @@
 # What every rule shares. The wildcard {study} is a study's folder, such as results/lesson.
 
 import json
+import os
 import re
 import sys
 from functools import cache
@@ -12,6 +13,7 @@ from densweep.study.config import load_config
 from densweep.study.digests import code_digest, file_digest
 from densweep.study.layout import FIGURE_FORMATS, METHOD_FIGURES, SWEEP_FIGURES
 from densweep.study.method_choice import compared
+from densweep.study.needs import Cost, Size, size_of
 
 try:
     CONFIG = load_config(config)
@@ -26,7 +28,7 @@ SETTINGS = STUDIES | {RINGS: CONFIG.lesson}
 TABLES = [table.folder for table in CONFIG.tables.values()]
 ENABLED = [LESSON] * CONFIG.lesson.enabled + TABLES
 
-# A rule runs the script of its own name, with this interpreter even if it is not on the PATH.
+# Superseded by `job` and `needs` in common_jobs.smk, as are `code` and `memory`.
 PYTHON, SCRIPTS = sys.executable, str(ROOT / "scripts")
 JOB = "{PYTHON:q} -P {SCRIPTS:q}/{rule}.py --log {log:q} "
 
@@ -61,13 +63,6 @@ IS_LESSON = setting(lambda study: study is CONFIG.lesson)
 @cache
 def checksum(study):
     return "none" if study == LESSON else file_digest(STUDIES[study].path)
-
-
-def search_threads(wildcards):
-    """A small table is done sooner with one thread for each of many jobs."""
-    study = SETTINGS[wildcards.study]
-    size = 40 * study.candidates if study is CONFIG.lesson else study.path.stat().st_size
-    return 1 if size < 250_000 else 16
 
 
 def memory(base_mb, times_input):

@@ -9,16 +9,17 @@ rule generate_table:
         "{study}/steps/logs/generate_table.log",
     wildcard_constraints:
         study=one_of([LESSON]),
-    threads: 1
+    group:
+        "tables"
+    conda:
+        SHELL
     resources:
-        mem_mb=300 + CONFIG.lesson.candidates // 1000,
+        **needs(300, row=1000),
     params:
-        code=code("generate_table"),
         seed=SEED,
         candidates=CONFIG.lesson.candidates,
     shell:
-        JOB
-        + ("--seed {params.seed:q} --candidates {params.candidates:q}" " --table {output.table:q}")
+        job("generate_table", output="table", params="seed candidates")
 
 
 rule split_table:
@@ -33,19 +34,16 @@ rule split_table:
         "{study}/steps/logs/split_table.log",
     wildcard_constraints:
         study=one_of([LESSON]),
-    threads: 1
+    group:
+        "tables"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(400, 30),
+        **needs(400, row=500),
     params:
-        code=code("split_table"),
         seed=SEED,
     shell:
-        JOB
-        + (
-            "--subscribers {input.subscribers:q} --seed {params.seed:q}"
-            " --training {output.training:q} --validation {output.validation:q}"
-            " --test {output.test:q}"
-        )
+        job("split_table", input="subscribers", output="training validation test", params="seed")
 
 
 rule rings:
@@ -56,14 +54,14 @@ rule rings:
         "{study}/steps/logs/rings.log",
     wildcard_constraints:
         study=one_of([LESSON]),
-    threads: 1
+    conda:
+        SHELL
     resources:
-        mem_mb=300,
+        **needs(300),
     params:
-        code=code("rings"),
         seed=SEED,
     shell:
-        JOB + "--seed {params.seed:q} --rings {output.rings:q}"
+        job("rings", output="rings", params="seed")
 
 
 rule lesson_numbers:
@@ -80,17 +78,19 @@ rule lesson_numbers:
         "{study}/steps/logs/lesson_numbers.log",
     wildcard_constraints:
         study=one_of([LESSON]),
-    threads: 1
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(300, 30),
+        **needs(400, row=500),
     params:
-        code=code("lesson_numbers"),
         seed=SEED,
         focus=shown_cell,
     shell:
-        JOB
-        + (
-            "--subscribers {input.subscribers:q} --labels {input.labels:q}"
-            " --baseline {input.baseline:q} --sweep {input.sweep:q} --rings {input.rings:q}"
-            " --seed {params.seed:q} --focus {params.focus:q} --numbers {output.numbers:q}"
+        job(
+            "lesson_numbers",
+            input="subscribers labels baseline sweep rings",
+            output="numbers",
+            params="seed focus",
         )

@@ -15,18 +15,16 @@ rule plan_methods:
         plan=METHOD_PLAN,
     log:
         "{study}/steps/logs/plan_methods.log",
-    threads: 1
+    group:
+        "methods"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(500, 2),
+        **needs(600, cell=20),
     params:
-        code=code("plan_methods"),
         k=setting(lambda study: study.k),
     shell:
-        JOB
-        + (
-            "--points {input.points:q} --record {input.record:q} --decision {input.decision:q}"
-            " --k {params.k:q} --plan {output.plan:q}"
-        )
+        job("plan_methods", input="points record decision", output="plan", params="k")
 
 
 rule ring_inputs:
@@ -42,17 +40,14 @@ rule ring_inputs:
         "{study}/steps/logs/ring_inputs.log",
     wildcard_constraints:
         study=one_of([RINGS]),
-    threads: 1
+    group:
+        "methods"
+    conda:
+        SHELL
     resources:
-        mem_mb=200,
-    params:
-        code=code("ring_inputs"),
+        **needs(200),
     shell:
-        JOB
-        + (
-            "--rings {input.rings:q} --points {output.points:q} --used {output.used:q}"
-            " --truth {output.truth:q} --plan {output.plan:q}"
-        )
+        job("ring_inputs", input="rings", output="points used truth plan")
 
 
 rule run_method:
@@ -68,19 +63,24 @@ rule run_method:
         "{study}/steps/benchmarks/{method}.tsv"
     wildcard_constraints:
         study=one_of(SETTINGS),
+    group:
+        "methods"
+    conda:
+        SHELL
     threads: search_threads
     resources:
-        mem_mb=memory(1500, 10),
+        **needs(1500, row=500, cell=40),
     params:
-        code=code("run_method"),
         method_code=lambda wildcards: code_digest(METHOD_FILES[wildcards.method]),
         parameters=lambda wildcards: json.dumps(methods_of(wildcards.study)[wildcards.method]),
         seed=SEED,
     shell:
-        JOB
-        + (
-            "--points {input.points:q} --plan {input.plan:q} --parameters {params.parameters:q}"
-            " --seed {params.seed:q} --result {output.result:q} --method {wildcards.method}"
+        job(
+            "run_method",
+            input="points plan",
+            output="result",
+            params="parameters seed",
+            wildcards="method",
         )
 
 
@@ -101,17 +101,18 @@ rule compare_methods:
         "{study}/steps/logs/compare_methods.log",
     wildcard_constraints:
         study=one_of(SETTINGS),
-    threads: 1
+    group:
+        "methods"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(700, 6),
+        **needs(800, row=400, cell=20),
     params:
-        code=code("compare_methods"),
         seed=SEED,
     shell:
-        JOB
-        + (
-            "--results {input.results:q} --points {input.points:q} --used {input.used:q}"
-            " --truth {input.truth:q} --plan {input.plan:q} --seed {params.seed:q}"
-            " --methods {output.methods:q} --agreement {output.agreement:q}"
-            " --labels {output.labels:q} --record {output.record:q}"
+        job(
+            "compare_methods",
+            input="results points used truth plan",
+            output="methods agreement labels record",
+            params="seed",
         )

@@ -12,18 +12,15 @@ checkpoint decide:
         decision="{study}/steps/decision.json",
     log:
         "{study}/steps/logs/decide.log",
-    threads: 1
+    localrule: True
+    conda:
+        SHELL
     resources:
-        mem_mb=100,
+        **needs(150),
     params:
-        code=code("decide"),
         focus=setting(lambda study: study.recorded()["focus"]),
     shell:
-        JOB
-        + (
-            "--choice {input.choice:q} --separation {input.separation:q}"
-            " --focus {params.focus:q} --decision {output.decision:q}"
-        )
+        job("decide", input="choice separation", output="decision", params="focus")
 
 
 rule label_rows:
@@ -42,20 +39,21 @@ rule label_rows:
         model="{study}/model.npz",
     log:
         "{study}/steps/logs/label_rows.log",
+    group:
+        "results"
+    conda:
+        SHELL
     threads: search_threads
     resources:
-        mem_mb=memory(600, 12),
+        **needs(600, row=500, cell=100, searches=True),
     params:
-        code=code("label_rows"),
         reading=setting(model_reading),
     shell:
-        JOB
-        + (
-            "--table {input.table:q} --used {input.used:q} --points {input.points:q}"
-            " --record {input.record:q} --decision {input.decision:q}"
-            " --labels {input.labels:q} --hierarchy {input.hierarchy:q}"
-            " --reading {params.reading:q} --csv {output.csv:q} --parquet {output.parquet:q}"
-            " --model {output.model:q}"
+        job(
+            "label_rows",
+            input="table used points record decision labels hierarchy",
+            output="csv parquet model",
+            params="reading",
         )
 
 
@@ -73,18 +71,17 @@ rule explain:
         explanation="{study}/steps/explanation.json",
     log:
         "{study}/steps/logs/explain.log",
-    threads: 1
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(600, 8),
-    params:
-        code=code("explain"),
+        **needs(600, row=200, cell=80),
     shell:
-        JOB
-        + (
-            "--table {input.table:q} --used {input.used:q} --points {input.points:q}"
-            " --record {input.record:q} --decision {input.decision:q}"
-            " --labels {input.labels:q} --clusters {output.clusters:q}"
-            " --explanation {output.explanation:q}"
+        job(
+            "explain",
+            input="table used points record decision labels",
+            output="clusters explanation",
         )
 
 
@@ -96,17 +93,15 @@ rule summarize:
         summary="{study}/summary.json",
     log:
         "{study}/steps/logs/summarize.log",
-    threads: 1
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=200,
+        **needs(200),
     params:
-        code=code("summarize"),
         configuration=setting(lambda study: study.recorded()),
         kind=setting(lambda study: study.kind),
         checksum=lambda wildcards: checksum(wildcards.study),
     shell:
-        JOB
-        + (
-            "--stages {input.stages:q} --configuration {params.configuration:q}"
-            " --kind {params.kind:q} --summary {output.summary:q} --checksum {params.checksum}"
-        )
+        job("summarize", input="stages", output="summary", params="configuration kind checksum")

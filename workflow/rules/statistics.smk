@@ -13,19 +13,17 @@ rule baseline:
         baseline="{study}/steps/baseline.json",
     log:
         "{study}/steps/logs/baseline.log",
-    threads: 1
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(300, 70),
+        **needs(300, row=500),
     params:
-        code=code("baseline"),
         seed=SEED,
         is_lesson=IS_LESSON,
     shell:
-        JOB
-        + (
-            "--distances {input.distances:q} --labels {input.labels:q} --seed {params.seed:q}"
-            " --is-lesson {params.is_lesson:q} --baseline {output.baseline:q}"
-        )
+        job("baseline", input="distances labels", output="baseline", params="seed is_lesson")
 
 
 rule draw_nulls:
@@ -37,19 +35,22 @@ rule draw_nulls:
         draws=DRAWS,
     log:
         "{study}/steps/logs/{test}/replicates_{first}-{last}.log",
-    threads: 1
+    group:
+        "nulls"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(500, 2),
+        **needs(600, cell=20),
     params:
-        code=code("draw_nulls"),
         seed=SEED,
         grid=tested_grid,
     shell:
-        JOB
-        + (
-            "--points {input.points:q} --seed {params.seed:q} --grid {params.grid:q}"
-            " --draws {output.draws:q} --test {wildcards.test} --first {wildcards.first}"
-            " --last {wildcards.last}"
+        job(
+            "draw_nulls",
+            input="points",
+            output="draws",
+            params="seed grid",
+            wildcards="test first last",
         )
 
 
@@ -63,20 +64,21 @@ rule conclude_test:
         result="{study}/steps/{test}.json",
     log:
         "{study}/steps/logs/{test}/conclude.log",
-    threads: 1
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(500, 2),
+        **needs(600, cell=20),
     params:
-        code=code("conclude_test"),
         seed=SEED,
         grid=tested_grid,
         replicates=setting(lambda study: study.replicates),
     shell:
-        JOB
-        + (
-            "--points {input.points:q} --batches {input.batches:q} --seed {params.seed:q}"
-            " --grid {params.grid:q} --replicates {params.replicates:q}"
-            " --result {output.result:q} --test {wildcards.test}"
+        job(
+            "conclude_test",
+            input="points batches",
+            output="result",
+            params="seed grid replicates",
+            wildcards="test",
         )
 
 
@@ -88,13 +90,13 @@ rule null_bands:
         bands="{study}/dependence.csv",
     log:
         "{study}/steps/logs/null_bands.log",
-    threads: 1
+    localrule: True
+    conda:
+        SHELL
     resources:
-        mem_mb=100,
-    params:
-        code=code("null_bands"),
+        **needs(150),
     shell:
-        JOB + "--dependence {input.dependence:q} --bands {output.bands:q}"
+        job("null_bands", input="dependence", output="bands")
 
 
 rule stability:
@@ -109,17 +111,20 @@ rule stability:
         stability="{study}/steps/stability.json",
     log:
         "{study}/steps/logs/stability.log",
+    group:
+        "results"
+    conda:
+        SHELL
     threads: search_threads
     resources:
-        mem_mb=memory(600, 25),
+        **needs(600, row=400, cell=60, searches=True),
     params:
-        code=code("stability"),
         cell=shown_cell,
         seed=SEED,
     shell:
-        JOB
-        + (
-            "--points {input.points:q} --labels {input.labels:q} --record {input.record:q}"
-            " --validation {input.validation:q} --cell {params.cell:q} --seed {params.seed:q}"
-            " --stability {output.stability:q}"
+        job(
+            "stability",
+            input="points labels record validation",
+            output="stability",
+            params="cell seed",
         )

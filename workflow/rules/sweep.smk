@@ -13,17 +13,17 @@ rule distances:
         distances=directory(DISTANCES),
     log:
         "{study}/steps/logs/{variant}/distances.log",
+    group:
+        "sweep"
+    conda:
+        SHELL
     threads: search_threads
     resources:
-        mem_mb=memory(600, 40),
+        **needs(600, row=500, cell=50, searches=True),
     params:
-        code=code("distances"),
+        cells=lambda wildcards: f"{wildcards.study}/cells/{wildcards.variant}",
     shell:
-        JOB
-        + (
-            "--points {input.points:q} --distances {output.distances:q}"
-            " --cells {wildcards.study:q}/cells/{wildcards.variant}"
-        )
+        job("distances", input="points", output="distances", params="cells")
 
 
 rule hierarchy:
@@ -35,17 +35,15 @@ rule hierarchy:
         hierarchy=HIERARCHY,
     log:
         "{study}/steps/logs/{variant}/min_pts_{min_pts}.log",
+    group:
+        "sweep"
+    conda:
+        SHELL
     threads: search_threads
     resources:
-        mem_mb=memory(600, 40),
-    params:
-        code=code("hierarchy"),
+        **needs(600, row=1000, cell=50, searches=True),
     shell:
-        JOB
-        + (
-            "--distances {input.distances:q} --points {input.points:q}"
-            " --hierarchy {output.hierarchy:q} --min-pts {wildcards.min_pts}"
-        )
+        job("hierarchy", input="distances points", output="hierarchy", wildcards="min_pts")
 
 
 rule cell:
@@ -56,13 +54,14 @@ rule cell:
         labels=CELL,
     log:
         "{study}/steps/logs/{variant}/eps_{eps}_min_pts_{min_pts}.log",
-    threads: 1
+    group:
+        "sweep"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(100, 3),
-    params:
-        code=code("cell"),
+        **needs(150, row=80),
     shell:
-        JOB + "--hierarchy {input.hierarchy:q} --labels {output.labels:q} --eps {wildcards.eps}"
+        job("cell", input="hierarchy", output="labels", wildcards="eps")
 
 
 checkpoint choose:
@@ -73,14 +72,15 @@ checkpoint choose:
         choice="{study}/steps/choice.json",
     log:
         "{study}/steps/logs/choose.log",
+    conda:
+        SHELL
     threads: search_threads
     resources:
-        mem_mb=memory(600, 60),
+        **needs(600, row=1200, cell=50, searches=True),
     params:
-        code=code("choose"),
         grid=setting(lambda study: study.model_dump(include={"eps", "min_pts"})),
     shell:
-        JOB + "--points {input.points:q} --grid {params.grid:q} --choice {output.choice:q}"
+        job("choose", input="points", output="choice", params="grid")
 
 
 rule sweep_table:
@@ -93,15 +93,13 @@ rule sweep_table:
         sweep="{study}/sweep.csv",
     log:
         "{study}/steps/logs/sweep_table.log",
-    threads: 1
+    group:
+        "sweep"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(200, 0.5),
+        **needs(200, row=60),
     params:
-        code=code("sweep_table"),
         grid=lambda wildcards: json.dumps(full_grid(wildcards.study)),
     shell:
-        JOB
-        + (
-            "--cells {input.cells:q} --hierarchies {input.hierarchies:q}"
-            " --grid {params.grid:q} --sweep {output.sweep:q}"
-        )
+        job("sweep_table", input="cells hierarchies", output="sweep", params="grid")

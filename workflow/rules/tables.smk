@@ -14,16 +14,18 @@ rule read_table:
         "{study}/steps/logs/read_table.log",
     wildcard_constraints:
         study=one_of(TABLES),
-    threads: 1
+    group:
+        "tables"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(400, 12),
+        **needs(400, cell=100),
     params:
-        code=code("read_table"),
-        path=lambda wildcards: str(STUDIES[wildcards.study].path),
+        source=lambda wildcards: str(STUDIES[wildcards.study].path),
         checksum=lambda wildcards: checksum(wildcards.study),
         options=setting(lambda study: study.reading()),
     shell:
-        JOB + "--options {params.options:q} --table {output.table:q} --source={params.path:q}"
+        job("read_table", output="table", params="options source")
 
 
 rule prepare:
@@ -37,18 +39,17 @@ rule prepare:
         record="{study}/steps/preparation.json",
     log:
         "{study}/steps/logs/prepare.log",
+    group:
+        "tables"
+    conda:
+        SHELL
     threads: search_threads
     resources:
-        mem_mb=memory(600, 20),
+        **needs(600, row=300, cell=100, searches=True),
     params:
-        code=code("prepare"),
         options=setting(lambda study: study.preparing()),
     shell:
-        JOB
-        + (
-            "--table {input.table:q} --options {params.options:q} --points {output.points:q}"
-            " --used {output.used:q} --truth {output.truth:q} --record {output.record:q}"
-        )
+        job("prepare", input="table", output="points used truth record", params="options")
 
 
 rule shuffle:
@@ -59,16 +60,14 @@ rule shuffle:
         shuffled="{study}/steps/shuffled/points.npz",
     log:
         "{study}/steps/logs/shuffle.log",
-    threads: 1
+    group:
+        "tables"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(200, 3),
+        **needs(200, cell=30),
     params:
-        code=code("shuffle"),
         seed=SEED,
         is_lesson=IS_LESSON,
     shell:
-        JOB
-        + (
-            "--real {input.real:q} --seed {params.seed:q} --is-lesson {params.is_lesson:q}"
-            " --shuffled {output.shuffled:q}"
-        )
+        job("shuffle", input="real", output="shuffled", params="seed is_lesson")

@@ -24,7 +24,7 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None means: find out from the file. docs/configuration.md explains each."""
+    """None means: find out from the file. config/README.md explains each."""
 
     sheet: str | None = None
     encoding: str | None = None

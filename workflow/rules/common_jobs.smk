@@ -1,0 +1,38 @@
+# How a rule runs its script, and what it asks a cluster for.
+
+# In a command, these paths would rerun every job once the checkout had moved.
+os.environ.update(DENSWEEP_PYTHON=sys.executable, DENSWEEP_SCRIPTS=str(ROOT / "scripts"))
+SHELL = str(ROOT / "workflow" / "envs" / "shell.yaml")
+
+
+def job(script, **names):
+    """The command that gives each named input, output, param or wildcard to the script's `main`.
+
+    It ends in a digest, so that an edit to the script, or to what it imports, reruns the rule.
+    """
+    words = ['"$DENSWEEP_PYTHON" -P', f'"$DENSWEEP_SCRIPTS/{script}.py"', "--log {log:q}"]
+    for kind, listed in names.items():
+        joint = " " if kind in ("input", "output") else "="
+        words += [
+            f"--{name.replace('_', '-')}{joint}{{{kind}.{name}:q}}" for name in listed.split()
+        ]
+    return " ".join([*words, "#", code_digest(ROOT / "scripts" / f"{script}.py")])
+
+
+def table_size(wildcards):
+    study = SETTINGS[wildcards.study]
+    is_lesson = study is CONFIG.lesson
+    return Size(study.candidates, 10 * study.candidates) if is_lesson else size_of(study.path)
+
+
+def search_threads(wildcards):
+    """A small table is done sooner with one thread for each of many jobs."""
+    return 1 if table_size(wildcards).is_small else 16
+
+
+def needs(base_mb, **growth):
+    cost = Cost(base_mb, **growth)
+    return {
+        "mem_mb": lambda wildcards, attempt: cost.mem_mb(table_size(wildcards), attempt),
+        "runtime": lambda wildcards, attempt: cost.minutes(table_size(wildcards), attempt),
+    }
