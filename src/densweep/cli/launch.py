@@ -1,5 +1,6 @@
 """Run Snakemake on one study, showing progress in place of its log."""
 
+import argparse
 import re
 import signal
 import subprocess
@@ -30,6 +31,20 @@ def snakefile() -> Path:
     return packaged if packaged.exists() else PACKAGE.parents[1] / "Snakefile"
 
 
+def _with_profile_found(options: Sequence[str]) -> list[str]:
+    """Snakemake would not look in workflow/profiles, and ignores a profile that it cannot find."""
+    parser = argparse.ArgumentParser(add_help=False)
+    parser.add_argument("--workflow-profile", default="none")
+    known, others = parser.parse_known_args(options)
+    if (name := known.workflow_profile) == "none":
+        return list(options)
+    root = snakefile().parent
+    for base in Path(), Path("profiles"), root, root / "workflow" / "profiles":
+        if any((path := base / name).glob("*.yaml")) or path.is_file():
+            return ["--workflow-profile", str(path.absolute()), *others]
+    raise InputError(f"there is no workflow profile {name}")
+
+
 def launch(config: dict[str, Any], steps: Path, options: Sequence[str]) -> None:
     """`steps` is the working directory. The caller holds its lock, so Snakemake needs none."""
     write_json(config, steps / "config.json")
@@ -43,7 +58,7 @@ def launch(config: dict[str, Any], steps: Path, options: Sequence[str]) -> None:
             str(steps.absolute() / "config.json"),
         ),
         *([] if has_cores else ["--cores", str(available_threads())]),
-        *("--nolock", "--rerun-incomplete", "--scheduler", "greedy", *options),
+        *("--nolock", "--rerun-incomplete", "--scheduler", "greedy", *_with_profile_found(options)),
     ]
     log_path = steps / "snakemake.log"
     causes: list[str] = []
