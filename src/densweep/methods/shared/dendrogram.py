@@ -1,0 +1,128 @@
+"""Trees of merges in SciPy's linkage format, and the partitions that cutting them gives."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from densweep.engine.jit import Kernel, helper
+from densweep.engine.pairs import distances_from, space_of
+from densweep.errors import InputError
+from densweep.methods.shared.cluster_count import cluster_count
+from densweep.methods.shared.method import Clustering, Data, by_first_row
+
+# A line of a tree joins two nodes. Nodes count through the rows, and then through the lines.
+LEFT, RIGHT, HEIGHT, SIZE = range(4)
+_LARGEST_LENGTH = 1e140  # sums of squares still fit in a float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dendrogram(Clustering):
+    tree: np.ndarray  # a SciPy linkage matrix
+    coefficient: float  # from 0 to 1: how early rows join a cluster, relative to the tree's height
+
+
+class Links(NamedTuple):
+    """Merges in order, each of which names its two clusters by any row of theirs."""
+
+    left: np.ndarray
+    right: np.ndarray
+    height: np.ndarray
+
+    @staticmethod
+    def blank(count: int) -> "Links":
+        return Links(np.zeros(count, np.int64), np.zeros(count, np.int64), np.zeros(count))
+
+    def take(self, which: np.ndarray) -> "Links":
+        return Links(self.left[which], self.right[which], self.height[which])
+
+    def ascending(self) -> "Links":
+        return self.take(np.argsort(self.height, kind="stable"))
+
+
+def chosen_cut(data: Data, k: int | None, height: float | None) -> dict[str, Any]:
+    """The one of the two parameters that says where to cut."""
+    if height is None:
+        return {"k": cluster_count(data, k)}
+    if k is not None:
+        raise InputError("a tree is cut by k or by height, not by both")
+    return {"height": checked_length(height, "height")}
+
+
+def checked_length(value: Any, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise InputError(f"{name} must be a finite number of at least 0, not {value!r}")
+    return float(value)
+
+
+def require_moderate(lengths: np.ndarray) -> None:
+    if not lengths.max(initial=0.0) < _LARGEST_LENGTH:
+        raise InputError(f"some rows are more than {_LARGEST_LENGTH:g} apart; scale the table")
+
+
+def most_rows(data: Data) -> int:
+    """For a method that holds all the distances: memory limits it, or else measuring them does."""
+    width = 1 if data.metric == "precomputed" else data.width
+    seconds_a_pair = 1e-9 * (30 + width * (20 if data.metric == "minkowski" else 0.3))
+    return max(3000, int(round(math.sqrt(3 / seconds_a_pair), -3)))
+
+
+def square_distances(data: Data) -> np.ndarray:
+    with data.workers(data.rows**2 // 16) as workers:
+        matrix = distances_from(space_of(data.source), np.arange(data.rows), workers)
+    require_moderate(matrix)
+    return matrix
+
+
+def as_dendrogram(tree: np.ndarray, parameters: dict[str, Any]) -> Dendrogram:
+    if "k" in parameters:
+        k = parameters["k"]
+    else:  # A merge waits for those before it, which are higher where the tree has an inversion.
+        k = 1 + np.count_nonzero(np.maximum.accumulate(tree[:, HEIGHT]) > parameters["height"])
+    return Dendrogram(cut(tree, k), parameters, tree, _coefficient(tree))
+
+
+def cut(tree: np.ndarray, k: int) -> np.ndarray:
+    """Labels after all but the last k - 1 merges."""
+    rows = len(tree) + 1
+    top = np.arange(2 * rows - k)
+    top[tree[: rows - k, :HEIGHT].astype(np.intp)] = np.arange(rows, len(top))[:, None]
+    while not np.array_equal(top, higher := top[top]):
+        top = higher
+    return by_first_row(np.unique(top[:rows], return_inverse=True)[1])
+
+
+def _coefficient(tree: np.ndarray) -> float:
+    """Kaufman and Rousseeuw's, agglomerative and divisive alike. It is 0 for a flat tree."""
+    rows, highest = len(tree) + 1, tree[:, HEIGHT].max(initial=0.0)
+    newcomers = np.count_nonzero(tree[:, :HEIGHT] < rows, axis=1)
+    return float((newcomers * (1 - tree[:, HEIGHT] / highest)).sum() / rows) if highest else 0.0
+
+
+def tree_of(links: Links) -> np.ndarray:
+    rows = len(links.height) + 1
+    tree = np.empty((rows - 1, 4))
+    _number_nodes(links, np.arange(2 * rows - 1), tree)
+    return tree
+
+
+@Kernel
+def _number_nodes(links: Links, above: np.ndarray, tree: np.ndarray) -> None:
+    rows = len(tree) + 1
+    for line in range(rows - 1):
+        left, right = _top(above, links.left[line]), _top(above, links.right[line])
+        above[left] = above[right] = rows + line
+        tree[line, LEFT], tree[line, RIGHT] = left, right
+        tree[line, HEIGHT], tree[line, SIZE] = links.height[line], 0.0
+        for node in (left, right):
+            tree[line, SIZE] += 1.0 if node < rows else tree[node - rows, SIZE]
+
+
+@helper
+def _top(above: np.ndarray, node: int) -> int:
+    while above[node] != node:
+        above[node] = above[above[node]]
+        node = above[node]
+    return node
