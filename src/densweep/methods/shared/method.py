@@ -93,7 +93,8 @@ class Method:
     fit: Callable[..., Clustering]  # takes `Data`, and then the method's parameters by name
     needs: Needs
     most_rows: Callable[[Data], int]  # beyond it, a study gives the method a sample
-    metric: str = "euclidean"  # of `densweep.cluster`, if the caller names none
+    # If `densweep.cluster` is given no metric: its input, recoded if need be, and the metric.
+    metric: Callable[[Any], tuple[Any, str]] = lambda X: (X, "euclidean")
 
     @property
     def parameters(self) -> list[str]:

@@ -55,7 +55,9 @@ def cluster(
     chosen = method_named(method)
     require_whole(seed, "seed", 0)
     thread_count(threads)
-    table, coding = coded(X, metric or chosen.metric, p)
+    if not metric:
+        X, metric = chosen.metric(X)
+    table, coding = coded(X, metric, p)
     if refusal := chosen.needs.refusal(coding.metric.name):
         raise InputError(f"{method} {refusal}")
     columns = list(getattr(X, "columns", range(table.shape[1])))
