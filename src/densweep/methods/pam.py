@@ -1,16 +1,20 @@
 """PAM: the k rows, called medoids, that leave the other rows as near to one as swaps can."""
 
-from densweep.engine.pairs import space_of
+import math
+
 from densweep.methods.shared.cluster_count import cluster_count, require_distinct
+from densweep.methods.shared.medoid_costs import affordable_pairs, space_for_many_passes, study_rows
 from densweep.methods.shared.medoids import Medoids, as_partition
 from densweep.methods.shared.method import Data, Method, Needs
 from densweep.methods.shared.swaps import build, improve
 
+_PASSES = 15  # over all pairs of rows, on a table without clear clusters
+
 
 def fit(data: Data, k: int | None = None) -> Medoids:
     k = cluster_count(data, k)
-    space = space_of(data.source)
     with data.workers(data.rows**2 // 100) as workers:
+        space = space_for_many_passes(data, workers)
         start = build(space, k, workers)
         require_distinct(k, len(start))
         return as_partition(space, improve(space, start, workers), {"k": k})
@@ -22,5 +26,5 @@ METHOD = Method(
     citation="Kaufman and Rousseeuw (1990); Schubert and Rousseeuw (2021)",
     fit=fit,
     needs=Needs.DISTANCES,
-    most_rows=lambda data: 5000,
+    most_rows=lambda data: study_rows(data, math.sqrt(affordable_pairs(data) / _PASSES)),
 )

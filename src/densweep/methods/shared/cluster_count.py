@@ -4,6 +4,7 @@ import numpy as np
 
 from densweep.engine.pairs import distances_from, space_of
 from densweep.engine.settings import require_whole
+from densweep.engine.source import take
 from densweep.errors import InputError
 from densweep.methods.shared.criteria import silhouette
 from densweep.methods.shared.method import Data
@@ -25,7 +26,8 @@ def cluster_count(data: Data, k: int | None) -> int:
 
 def require_distinct(k: int, distinct_rows: int) -> None:
     if distinct_rows < k:
-        raise InputError(f"k is {k}, but the table has only {distinct_rows} distinct rows")
+        rows = "row" if distinct_rows == 1 else "rows"
+        raise InputError(f"k is {k}, but the table has only {distinct_rows} distinct {rows}")
 
 
 def best_silhouette(data: Data) -> int:
@@ -33,9 +35,9 @@ def best_silhouette(data: Data) -> int:
 
     It is 1 if the sampled rows are all equal, and never more than there are distinct rows.
     """
-    sample = data.take(some_rows(data.rows, _SAMPLE_ROWS))
+    sample = space_of(take(data.source, some_rows(data.rows, _SAMPLE_ROWS)))
     with data.workers(0) as workers:
-        matrix = distances_from(space_of(sample.source), np.arange(sample.rows), workers)
+        matrix = distances_from(sample, np.arange(sample.rows), workers)
         space = space_of(matrix)
         start = build(space, MOST_TRIED, workers)
         tried = [improve(space, start[:k], workers) for k in range(2, len(start) + 1)]

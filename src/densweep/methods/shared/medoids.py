@@ -52,6 +52,20 @@ def require_finite(distances: np.ndarray) -> None:
         raise InputError("the distances between rows are too large to add up; scale the table")
 
 
+def filled_up(space: Space, medoids: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
+    """`medoids` and more, up to `k`. The farther a row is from them, the likelier it is drawn.
+
+    There are fewer than `k` only if the table has no more distinct rows.
+    """
+    if len(medoids) == k:
+        return medoids
+    chosen, first = list(medoids), nearest_medoids(space, medoids).first
+    while len(chosen) < k and first.any():
+        chosen.append(rng.choice(space.rows, p=first / first.sum()))
+        first = np.minimum(first, distances_to(space, chosen[-1])[0])
+    return np.array(chosen, np.int64)
+
+
 def swap_medoid(
     space: Space, medoids: np.ndarray, nearest: Nearest, slot: int, row: int
 ) -> tuple[np.ndarray, Nearest]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from densweep.engine import lanes
-from densweep.engine.jit import Kernel, helper
+from densweep.engine.jit import Kernel, as_position, helper
 from densweep.engine.lanes import WIDTH, Lanes
 from densweep.engine.memory import require_memory
 from densweep.engine.pairs import Space, distances_at
@@ -48,6 +48,14 @@ class Account(NamedTuple):
         if not changes[column] < -ROUNDING * total:
             return None
         return int(self.removing[:, column].argmin()), self.first_candidate + column
+
+
+class _Entry(NamedTuple):
+    """One row of `Nearest`."""
+
+    slot: int
+    first: float
+    second: float
 
 
 def build(space: Space, k: int, workers: Workers) -> np.ndarray:
@@ -125,26 +133,27 @@ def recount(
             distances = distances_at(space, candidate, rows[at])
             column = candidate - account.first_candidate
             _add(account.adding, column, _saved(distances, was) - _saved(distances, now))
-            _add(account.removing[was[0]], column, _lost(distances, was) * -1.0)
-            _add(account.removing[now[0]], column, _lost(distances, now))
+            if was.first < was.second:
+                _add(account.removing[was.slot], column, _lost(distances, was) * -1.0)
+            if now.first < now.second:
+                _add(account.removing[now.slot], column, _lost(distances, now))
 
 
 @helper
-def _entry(nearest: Nearest, at: int) -> tuple[int, float, float]:
-    return int(nearest.slot[at]), nearest.first[at], nearest.second[at]
+def _entry(nearest: Nearest, at: int) -> _Entry:
+    return _Entry(as_position(nearest.slot[at]), nearest.first[at], nearest.second[at])
 
 
 @helper
-def _saved(distances: Lanes, entry: tuple[int, float, float]) -> Lanes:
+def _saved(distances: Lanes, entry: _Entry) -> Lanes:
     """A row moves to a candidate that is nearer than its medoid."""
-    return lanes.larger(lanes.full(entry[1]) - distances, 0.0)
+    return lanes.larger(lanes.full(entry.first) - distances, 0.0)
 
 
 @helper
-def _lost(distances: Lanes, entry: tuple[int, float, float]) -> Lanes:
+def _lost(distances: Lanes, entry: _Entry) -> Lanes:
     """Any other row, if its medoid goes, moves to the candidate or to its second medoid."""
-    _, first, second = entry
-    return lanes.larger(lanes.smaller(distances, second) - first, 0.0)
+    return lanes.larger(lanes.smaller(distances, entry.second) - entry.first, 0.0)
 
 
 @helper

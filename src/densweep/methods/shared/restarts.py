@@ -1,0 +1,70 @@
+"""Fit one of scikit-learn's models from several starts, with the same result on any thread count.
+
+Its own threads each sum a share of the rows, so that their number changes the rounding, and with
+it the side on which a tied row falls. Here each start has one thread, and starts run side by side.
+"""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from functools import cache
+from typing import TypeVar
+
+import numpy as np
+from numpy.random import RandomState
+from threadpoolctl import ThreadpoolController
+
+from densweep.errors import InputError
+from densweep.methods.shared.cluster_count import require_distinct
+from densweep.methods.shared.method import Data
+
+Fit = TypeVar("Fit")
+
+_LARGEST_VALUE = 1e140  # sums of squares of larger ones may overflow
+
+
+def check_table(table: np.ndarray, k: int) -> None:
+    """Refuse what scikit-learn would answer with NaN or with empty clusters."""
+    if max(table.max(), -table.min()) > _LARGEST_VALUE:
+        raise InputError(f"values beyond {_LARGEST_VALUE:g} are too large to square; scale them")
+    if len(np.unique(table[: 10 * k], axis=0)) < k:  # sorting every row is seldom needed
+        require_distinct(k, len(np.unique(table, axis=0)))
+
+
+def trials_per_center(k: int) -> int:
+    """How many rows scikit-learn's k-means++ draws and weighs for each centre but the first."""
+    return 2 + int(np.log(k))
+
+
+def fit_each_start(
+    data: Data, k: int, starts: int, fit_one: Callable[[RandomState], Fit]
+) -> list[Fit]:
+    """The starts are those that scikit-learn would take, one after another, from the same seed."""
+    stream, streams = RandomState(data.seed % 2**32), []
+    for _ in range(starts):
+        streams.append(deepcopy(stream))
+        stream.random_sample(1 + (k - 1) * trials_per_center(k))
+
+    def task(own_stream: RandomState) -> Fit:
+        with _thread_pools().limit(limits=1, user_api="openmp"):  # each thread has its own limit
+            return fit_one(own_stream)
+
+    with one_library_thread(), data.workers(data.table.size * k // 50) as workers:
+        return workers.map("Trying starts", task, streams)
+
+
+@contextmanager
+def one_library_thread() -> Iterator[None]:
+    """Also silences the warnings about convergence, which callers check for themselves."""
+    from sklearn.exceptions import ConvergenceWarning
+
+    quiet = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
+    with quiet, _thread_pools().limit(limits=1):
+        yield
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """It sees only the libraries that are loaded, so scikit-learn must be imported first."""
+    return ThreadpoolController()
