@@ -11,7 +11,12 @@ from densweep.engine.workers import thread_count
 from densweep.errors import InputError
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.methods.shared.restarts import check_table, fit_each_start, trials_per_center
+from densweep.methods.shared.restarts import (
+    check_table,
+    fit_each_start,
+    require_squarable,
+    trials_per_center,
+)
 from densweep.stats.overlap import adjusted_rand
 from densweep.stats.sample import some_rows
 
@@ -48,13 +53,17 @@ def _chosen_centers(init: Any, table: np.ndarray) -> np.ndarray:
         given = np.asarray(init)
     except ValueError:
         raise InputError("the centres in init differ in length") from None
+    if not given.size:
+        raise InputError("init is empty")
     if given.ndim == 1 and given.dtype.kind in "iu":
         for row in given[(given < 0) | (given >= rows)][:1]:
             raise InputError(f"init names row {row}, but the rows count from 0 to {rows - 1}")
         return table[given]
     if given.shape[1:] != (width,) or given.dtype.kind not in "iuf" or not np.isfinite(given).all():
         raise InputError(f"init must list row numbers, or centres of {width} finite numbers each")
-    return given.astype(np.float64)
+    centers = given.astype(np.float64)
+    require_squarable(centers, "init")
+    return centers
 
 
 def _fit_models(data: Data, k: int, starts: int, centers: np.ndarray | None) -> list[Any]:
@@ -65,13 +74,11 @@ def _fit_models(data: Data, k: int, starts: int, centers: np.ndarray | None) -> 
 
     from sklearn.cluster import KMeans
 
-    init = "k-means++" if centers is None else centers
-    return fit_each_start(
-        data,
-        k,
-        starts,
-        lambda rng: KMeans(k, init=init, n_init=1, random_state=rng).fit(data.table),
-    )
+    def fit_one(rng: np.random.RandomState) -> Any:
+        init = "k-means++" if centers is None else centers
+        return KMeans(k, init=init, n_init=1, random_state=rng).fit(data.table)
+
+    return fit_each_start(data, k, starts, fit_one)
 
 
 def _best_of(models: list[Any], parameters: dict[str, Any]) -> Means:

@@ -75,15 +75,15 @@ def _is_number(value: object) -> bool:
 
 
 def _regularization(given: float | None, centered: np.ndarray) -> float:
-    """By default scikit-learn's 1e-6, but in units of the narrowest column's variance."""
+    """By default scikit-learn's 1e-6, unless the columns' units call for less or for more."""
     if given is not None:
         if not (_is_number(given) and 0 < given < math.inf):
             raise InputError(f"regularization must be a positive, finite number, not {given!r}")
         return float(given)
     variances = centered.var(axis=0)
-    # Any less than this would be lost in the rounding of the widest column.
-    narrowest = max(min(variances[variances > 0], default=1.0), 1e-8 * variances.max())
-    return float(f"{1e-6 * narrowest:.0e}")
+    harmless = 1e-6 * variances[variances > 0].min(initial=1.0)
+    above_rounding = max(1e-13 * variances.max(), 1e-300)
+    return float(f"{max(harmless, above_rounding):.0e}")
 
 
 def _best_fit(data: Data, table: np.ndarray, parameters: dict[str, Any]) -> tuple[Any, np.ndarray]:

@@ -21,13 +21,19 @@ from densweep.methods.shared.method import Data
 
 Fit = TypeVar("Fit")
 
-_LARGEST_VALUE = 1e140  # sums of squares of larger ones may overflow
+_SMALLEST, _LARGEST = 1e-140, 1e140  # beyond these, sums of squares vanish or overflow
+
+
+def require_squarable(values: np.ndarray, name: str) -> None:
+    size = max(values.max(), -values.min())
+    if size > _LARGEST or 0 < size < _SMALLEST:
+        fault = "large" if size > 1 else "small"
+        raise InputError(f"{name} has values too {fault} to square, such as {size:g}; scale them")
 
 
 def check_table(table: np.ndarray, k: int) -> None:
     """Refuse what scikit-learn would answer with NaN or with empty clusters."""
-    if max(table.max(), -table.min()) > _LARGEST_VALUE:
-        raise InputError(f"values beyond {_LARGEST_VALUE:g} are too large to square; scale them")
+    require_squarable(table, "the table")
     if len(np.unique(table[: 10 * k], axis=0)) < k:  # sorting every row is seldom needed
         require_distinct(k, len(np.unique(table, axis=0)))
 
