@@ -10,7 +10,7 @@ fi
 state=$1
 shift
 
-hostname node
+hostname localhost
 ip link set lo up
 ip addr add 127.0.0.2/8 dev lo # without a second address, name look-ups fail
 mount -t tmpfs none /etc/slurm
@@ -19,7 +19,7 @@ mkdir -p "$state/spool"
 
 cat >/etc/slurm/slurm.conf <<CONF
 ClusterName=test
-SlurmctldHost=node(127.0.0.1)
+SlurmctldHost=localhost(127.0.0.1)
 SlurmUser=root
 AuthInfo=socket=/run/munge.socket
 StateSaveLocation=$state/spool
@@ -38,8 +38,8 @@ SelectTypeParameters=CR_CPU_Memory
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0
 ReturnToService=2
-NodeName=node NodeAddr=127.0.0.1 CPUs=8 RealMemory=32000
-PartitionName=main Nodes=node Default=YES
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=8 RealMemory=32000
+PartitionName=main Nodes=localhost Default=YES
 CONF
 
 mungekey --create --keyfile /run/munge.key

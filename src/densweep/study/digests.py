@@ -13,7 +13,7 @@ def code_digest(script: Path) -> str:
     """Covers a script, every module that it can import from the package, and their templates."""
     found, unread = {script}, [script]
     while unread:
-        new = _used_by(unread.pop()) - found
+        new = imported_by(unread.pop()) - found
         found |= new
         unread += new
     return digest_files([script, *sorted(found - {script})])
@@ -25,7 +25,7 @@ def file_digest(path: Path) -> str:
 
 
 @cache
-def _used_by(source: Path) -> set[Path]:
+def imported_by(source: Path) -> set[Path]:
     if source.suffix != ".py":
         return set()
     modules = []

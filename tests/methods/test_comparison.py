@@ -1,0 +1,150 @@
+"""How a study runs, samples, scores and compares the methods."""
+
+from dataclasses import replace
+from importlib import import_module
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+
+from densweep import InputError
+from densweep.engine.source import coded
+from densweep.methods.shared.method import Data
+from densweep.methods.shared.registry import NAMES
+from densweep.study import comparison
+from densweep.study.config import Lesson, checked
+from densweep.study.method_choice import compared
+from densweep.study.method_plan import plan_methods
+from densweep.study.method_results import Result, run_method, sampled_rows
+from densweep.study.prepare import prepare
+from densweep.tables.table import Table
+
+GROUP = np.arange(2400) % 4
+POINTS = np.random.default_rng(0).normal(size=(2400, 2)) + 12 * np.c_[GROUP % 2, GROUP // 2]
+DATA = Data(*coded(POINTS, "euclidean", None), ["a", "b"], seed=3)
+PLAN = {"k": 4, "parameters": {"dbscan": {"eps": 0.4, "min_pts": 5}}}
+
+
+def change(monkeypatch, name, **changes):
+    module = import_module(f"densweep.methods.{name}")
+    monkeypatch.setattr(module, "METHOD", replace(module.METHOD, **changes))
+
+
+@pytest.fixture
+def results(monkeypatch):
+    change(monkeypatch, "pam", most_rows=lambda data: 2100)
+    return [run_method(name, DATA, PLAN, {}) for name in ("dbscan", "pam", "rock")]
+
+
+@pytest.mark.parametrize(
+    ("clusters", "given", "expected"),
+    [
+        (3, None, (3, "the recommendation")),
+        (3, 7, (7, "the configuration")),
+        (None, None, (4, "the silhouette")),
+        (300, None, (4, "the silhouette")),
+    ],
+)
+def test_k_is_given_or_recommended_or_else_found_by_the_silhouette(clusters, given, expected):
+    decision = {"recommended": clusters and {"clusters": clusters}, "labelled": None}
+    plan = plan_methods(DATA, decision, given)
+    assert (plan["k"], plan["k_from"]) == expected
+
+
+def test_a_smaller_sample_lies_within_a_larger_one():
+    assert set(sampled_rows(999, 50, 1)) < set(sampled_rows(999, 200, 1))
+
+
+def test_a_costly_method_is_sampled_and_an_unsuited_one_is_skipped(results):
+    dbscan, pam, rock = comparison.describe_methods(results, DATA, np.arange(0))
+    assert (dbscan["rows"], dbscan["note"]) == (2400, None)
+    assert (pam["rows"], pam["note"]) == (2100, "A random sample of 2,100 of the 2,400 rows")
+    assert rock["note"] == "Skipped: needs categories or baskets, and the metric is euclidean"
+
+
+def test_all_are_scored_on_the_same_rows_and_against_the_known_truth(results):
+    truth = np.where(np.arange(2400) < 100, -1, GROUP)
+    dbscan, pam, _ = comparison.describe_methods(results, DATA, truth)
+    scored, labels = sampled_rows(2400, 2000, 3), results[0].labels
+    kept = scored[labels[scored] >= 0]
+    assert dbscan["rows_scored"] == pam["rows_scored"] == 2000
+    assert dbscan["silhouette"] == pytest.approx(silhouette_score(POINTS[kept], labels[kept]))
+    assert dbscan["truth_ari"] == pytest.approx(adjusted_rand_score(GROUP[100:], labels[100:]))
+    assert dbscan["noise_share"] == np.mean(labels < 0) > 0
+    assert "left out of" in dbscan["noise_treatment"]
+    assert pam["truth_ari"] == 1
+
+
+def test_a_pair_is_compared_on_the_rows_that_both_saw(results):
+    dbscan, pam, _ = results
+    index = pytest.approx(adjusted_rand_score(dbscan.labels[pam.rows], pam.labels))
+    expected = {"dbscan": {"dbscan": 1, "pam": index}, "pam": {"dbscan": index, "pam": 1}}
+    assert comparison.agreements([dbscan, pam]) == expected
+
+
+def test_saved_labels_line_up_with_the_input_rows(results):
+    table = comparison.labels_table(results[:2], np.r_[False, np.ones(2400, bool)])
+    assert table.iloc[0].isna().tolist() == [False, True, True]
+    assert table["dbscan"][1:].tolist() == results[0].labels.tolist()
+    assert table["pam"].dropna().to_dict() == dict(
+        zip(results[1].rows + 1, results[1].labels, strict=True)
+    )
+
+
+def test_a_method_that_fails_does_not_stop_the_study(monkeypatch):
+    def fit(data):
+        raise MemoryError("no room")
+
+    change(monkeypatch, "pam", fit=fit)
+    assert run_method("pam", DATA, PLAN, {}).skipped == "it failed with MemoryError: no room"
+    assert run_method("clara", DATA, PLAN, {"k": 9999}).skipped.startswith("k is 9999")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_result_comes_back_from_its_file(name, tmp_path):
+    metric = "matching" if name == "rock" else "euclidean"
+    data = Data(*coded(POINTS[:200].round(), metric, None), ["a", "b"])
+    result = run_method(name, data, PLAN, {})
+    assert not result.skipped
+    result.save(tmp_path / "result.npz")
+    np.testing.assert_equal(Result.load(tmp_path / "result.npz")._asdict(), result._asdict())
+
+
+def test_no_method_sees_the_truth():
+    frame = pd.DataFrame(POINTS[:40], columns=["a", "b"]).assign(kind=GROUP[:40] * 1.5)
+    frame.loc[0, "a"] = frame.loc[1, "kind"] = np.nan
+    prepared = prepare(Table.of(frame), truth="kind")
+    assert prepared.record["columns"]["used"] == ["a", "b"]
+    assert prepared.truth[0] == -1
+    assert adjusted_rand_score(prepared.truth[1:], GROUP[2:40]) == 1
+    with pytest.raises(InputError, match="'kind' is the truth"):
+        prepare(Table.of(frame), columns=["a", "kind"], truth="kind")
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("none", {}),
+        ("all", {name: {} for name in NAMES}),
+        ("pam, agnes", {"dbscan": {}, "pam": {}, "agnes": {}}),
+        ({"pam": {"k": 4}, "agnes": None}, {"dbscan": {}, "pam": {"k": 4}, "agnes": {}}),
+        ('{"pam": {"k": 4}}', {"dbscan": {}, "pam": {"k": 4}}),
+    ],
+)
+def test_methods_are_chosen_by_name_with_or_without_parameters(given, expected):
+    assert compared(checked(Lesson, {"methods": given}).methods) == expected
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ("pam,agness", "no method 'agness'; did you mean 'agnes'"),
+        ({"pam": {"kk": 4}}, "pam: there is no parameter 'kk'"),
+        ({"pam": 4}, "pam takes parameters with values"),
+        (False, "expected all, none or the names"),
+    ],
+)
+def test_a_mistake_in_the_methods_is_named(given, cause):
+    with pytest.raises(InputError, match=cause):
+        checked(Lesson, {"methods": given})
