@@ -31,7 +31,7 @@ from densweep.methods.shared.swaps import Account, recount
 
 _LEAST_PATIENCE, _MOST_PATIENCE = 500, 5000  # by default; the cap keeps time linear in the rows
 _BATCH = 4 * WIDTH  # candidates that are weighed in one pass over the rows
-_USUAL_CANDIDATES = 20 * _MOST_PATIENCE  # in all, with the defaults
+_USUAL_CANDIDATES = 12 * _MOST_PATIENCE  # in all, with the defaults
 
 
 def fit(data: Data, k: int | None = None, starts: int = 2, patience: int | None = None) -> Medoids:

@@ -105,5 +105,5 @@ METHOD = Method(
     citation="Lloyd (1982); Arthur and Vassilvitskii (2007)",
     fit=fit,
     needs=Needs.EUCLIDEAN,
-    most_rows=lambda data: max(3000, 4_000_000 // (data.width + 20)),
+    most_rows=lambda data: max(3000, 1_000_000 // (data.width + 1)),
 )

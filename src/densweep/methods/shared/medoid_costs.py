@@ -1,7 +1,5 @@
 """What a distance costs, and so when the medoid methods store a matrix and how far they go."""
 
-import math
-
 import numpy as np
 
 from densweep.engine.memory import require_memory
@@ -11,7 +9,7 @@ from densweep.methods.shared.method import Data
 
 _MOST_STORED_ROWS = 7000  # two copies of their matrix take under 1 GB
 _WORTH_STORING = 2.5  # nanoseconds
-_STUDY_NANOSECONDS, _FEWEST_STUDY_ROWS = 3e9, 3000
+_STUDY_NANOSECONDS, _STUDY_BYTES, _FEWEST_STUDY_ROWS = 3e9, 1e9, 3000
 # Rough nanoseconds for a pair of rows, and for each column on top of that.
 _USUAL_COST = 0.4, 0.06
 _COSTS = {
@@ -35,7 +33,9 @@ def affordable_pairs(data: Data) -> float:
 
 
 def study_rows(data: Data, rows: float) -> int:
-    most = _MOST_STORED_ROWS if data.metric == "precomputed" else math.inf
+    """`rows`, within the bounds that a study's memory and its comparisons set."""
+    row_bytes = 100 + 3 * data.table[0].nbytes
+    most = _MOST_STORED_ROWS if data.metric == "precomputed" else _STUDY_BYTES / row_bytes
     return int(max(_FEWEST_STUDY_ROWS, min(rows, most)))
 
 
