@@ -141,3 +141,11 @@ def test_a_table_that_never_splits_is_noise(table, min_pts, size):
 def test_bad_parameters_are_named(min_pts, size, name):
     with pytest.raises(InputError, match=f"{name}.* must be a whole number"):
         hdbscan(np.eye(3), min_pts, size)
+
+
+def test_by_default_the_values_of_a_rounded_table_are_not_clusters():
+    truth = np.arange(2000) % 2
+    table = np.random.default_rng(5).normal(15 * truth[:, None], 1.0, (2000, 2)).round()
+    found = hdbscan(table)
+    assert_array_equal(found.labels, truth)
+    assert_array_equal(densweep.cluster(table, "hdbscan", **found.parameters).labels, truth)

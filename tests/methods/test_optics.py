@@ -176,3 +176,17 @@ def test_bad_parameters_are_named(parameters, message):
 def test_a_later_cut_cannot_pass_max_eps():
     with pytest.raises(InputError, match="only to max_eps"):
         optics(np.eye(3), max_eps=1).cut(eps=2)
+
+
+@pytest.mark.parametrize("method", ["optics", "hdbscan"])
+def test_the_defaults_find_whole_clusters(method):
+    rng = np.random.default_rng(8)
+    truth = np.repeat(np.arange(6), [600, 300, 200, 100, 60, 40])
+    table = rng.standard_normal((len(truth), 3)) + 12 * np.vstack([np.eye(3), -np.eye(3)])[truth]
+    table[0] = 1e6
+    assert adjusted_rand(densweep.cluster(table, method).labels, truth) > 0.98
+
+
+def test_one_mass_without_a_split_is_one_cluster():
+    assert not optics(np.ones((30, 2))).labels.any()
+    assert not optics(np.arange(100.0)[:, None], min_pts=2).labels.any()

@@ -8,7 +8,13 @@ from densweep.engine.hierarchy import NOISE
 from densweep.engine.search import find_hierarchies
 from densweep.engine.settings import require_whole
 from densweep.methods.shared.cluster_tree import ClusterTree, condensed_tree
+from densweep.methods.shared.density_defaults import (
+    least_cluster_size,
+    min_pts_for,
+    searchable_rows,
+)
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
+from densweep.stats.overlap import cluster_sizes
 
 _ROUNDING = 1e-10  # masses this close are equal, in whichever order they were summed
 
@@ -21,12 +27,12 @@ class StableClusters(Clustering):
 def fit(
     data: Data, min_pts: int | None = None, min_cluster_size: int | None = None
 ) -> StableClusters:
-    min_pts = 10 if min_pts is None else min_pts
-    require_whole(min_pts, "min_pts", 1)
-    size = max(min_pts, data.rows // 50) if min_cluster_size is None else min_cluster_size
-    require_whole(size, "min_cluster_size", 2)
-    min_pts, size = int(min_pts), int(size)
+    if min_cluster_size is not None:
+        require_whole(min_cluster_size, "min_cluster_size", 2)
+    min_pts = min_pts_for(data.rows, min_pts, min_cluster_size)
     hierarchy = find_hierarchies(data.source, [min_pts], threads=data.threads)[min_pts]
+    piles = cluster_sizes(hierarchy.labels(0.0))
+    size = int(min_cluster_size or least_cluster_size(data.rows, min_pts, piles))
     tree = condensed_tree(hierarchy, min(size, data.rows))
     chosen = _select(tree.parent.tolist(), _excess_of_mass(tree).tolist())[tree.cluster]
     parameters = {"min_pts": min_pts, "min_cluster_size": size}
@@ -76,5 +82,5 @@ METHOD = Method(
     citation="Campello, Moulavi and Sander (2013)",
     fit=fit,
     needs=Needs.DISTANCES,
-    most_rows=lambda data: 20_000,
+    most_rows=lambda data: searchable_rows(data, passes=1),
 )

@@ -2,15 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Real
-from typing import Any
 
 import numpy as np
 
 from densweep.engine.settings import require_whole
 from densweep.errors import InputError
+from densweep.methods.shared.density_defaults import (
+    least_cluster_size,
+    min_pts_for,
+    searchable_rows,
+)
 from densweep.methods.shared.method import Clustering, Data, Method, Needs
-from densweep.methods.shared.plot_cuts import Plot
+from densweep.methods.shared.plot_cuts import Plot, run_sizes
+from densweep.methods.shared.ranges import require_between
 from densweep.methods.shared.reachability import Reachability, order_rows
 
 
@@ -39,23 +43,17 @@ def fit(
     xi: float | None = None,
     min_cluster_size: int | None = None,
 ) -> Ordering:
-    min_pts = 10 if min_pts is None else min_pts
-    require_whole(min_pts, "min_pts", 1)
-    if max_eps is None or (isinstance(max_eps, Real) and max_eps == math.inf):
+    """With neither `eps` nor `xi`, the cut is at the eps that parts the clearest valleys."""
+    if max_eps is None or (isinstance(max_eps, float | np.floating) and max_eps == math.inf):
         max_eps = None
     else:
-        _require_positive(max_eps, "max_eps", below=math.inf)
+        require_between(max_eps, "max_eps", 0, math.inf)
         max_eps = float(max_eps)
     _check_cut(max_eps, eps, xi, min_cluster_size)
+    min_pts = min_pts_for(data.rows, min_pts, min_cluster_size)
     with data.workers(data.table.size) as workers:
-        found = order_rows(data.source, int(min_pts), max_eps or math.inf, workers)
-    return _cut(found, int(min_pts), max_eps, eps, xi, min_cluster_size)
-
-
-def _require_positive(value: Any, name: str, below: float) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < below:
-        wanted = "a positive, finite number" if below == math.inf else f"between 0 and {below}"
-        raise InputError(f"{name} must be {wanted}, not {value!r}")
+        found = order_rows(data.source, min_pts, max_eps or math.inf, workers)
+    return _cut(found, min_pts, max_eps, eps, xi, min_cluster_size)
 
 
 def _check_cut(
@@ -64,11 +62,11 @@ def _check_cut(
     if eps is not None and xi is not None:
         raise InputError("optics cuts by eps or by xi; give only one of them")
     if eps is not None:
-        _require_positive(eps, "eps", below=math.inf)
+        require_between(eps, "eps", 0, math.inf)
         if max_eps is not None and eps > max_eps:
             raise InputError(f"eps is {eps}, but the ordering reaches only to max_eps, {max_eps}")
     if xi is not None:
-        _require_positive(xi, "xi", below=1)
+        require_between(xi, "xi", 0, 1)
     if size is not None:
         require_whole(size, "min_cluster_size", 1)
 
@@ -82,12 +80,14 @@ def _cut(
     size: int | None,
 ) -> Ordering:
     plot = Plot(found, min_pts)
-    if eps is not None:
-        size = size or 1
-        runs, cut = plot.below(eps, size), {"eps": float(eps)}
-    else:
-        size, xi = size or max(min_pts, len(plot.reach) // 20), xi or 0.05
+    if size is None:
+        piles = run_sizes(plot.below(0.0, 1))
+        size = 1 if eps else least_cluster_size(len(plot.reach), min_pts, piles)
+    if xi:
         runs, cut = plot.steep(xi, size), {"xi": float(xi)}
+    else:
+        eps = eps or plot.clearest_eps(size, max_eps or math.inf)
+        runs, cut = plot.below(eps, size), {"eps": float(eps)}
     parameters = {"min_pts": min_pts, "max_eps": max_eps, **cut, "min_cluster_size": int(size)}
     return Ordering(plot.labels(runs), parameters, *found)
 
@@ -98,5 +98,5 @@ METHOD = Method(
     citation="Ankerst, Breunig, Kriegel and Sander (1999)",
     fit=fit,
     needs=Needs.DISTANCES,
-    most_rows=lambda data: 20_000,
+    most_rows=lambda data: searchable_rows(data, passes=4),
 )

@@ -70,10 +70,10 @@ def visit_rows(tree: Tree, core: np.ndarray, max_eps: float, workers: Workers) -
 
 
 def _bands(tree: Tree, core: np.ndarray, max_eps: float) -> _Bands:
-    """A geometric ladder from the small core distances to the table's extent. Any would do."""
-    extent = np.nan_to_num(tree.high[0] / 2 - tree.low[0] / 2).max()
+    """A geometric ladder that starts near the small core distances. It changes only the speed."""
+    spacing = np.nan_to_num(tree.high[0] / 2 - tree.low[0] / 2).max() / len(core)
     positive = tree.units.true_distance(core[(core > 0) & (core < np.inf)])
-    low = np.quantile(positive, 0.05, method="lower") if len(positive) else extent / len(core)
+    low = np.quantile(positive, 0.05, method="lower") if len(positive) else spacing
     with np.errstate(over="ignore"):
         ladder = np.unique(low * _BAND_RATIO ** np.arange(float(_MOST_BANDS)))
     tops = [top for top in ladder.tolist() if top < max_eps]

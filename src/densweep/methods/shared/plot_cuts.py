@@ -6,6 +6,14 @@ from densweep.engine.hierarchy import NOISE
 from densweep.methods.shared.offers import NOBODY
 from densweep.methods.shared.reachability import Reachability
 from densweep.methods.shared.steep_areas import innermost, steep_valleys
+from densweep.stats.candidates import rounded
+
+_EPS_TRIED = 60
+_CHANCE_DEPTH = 0.1  # a shallower valley counts against a cut
+
+
+def run_sizes(runs: np.ndarray) -> np.ndarray:
+    return runs[:, 1] - runs[:, 0] + 1
 
 
 class Plot:
@@ -23,10 +31,24 @@ class Plot:
         """A row that is not reached within eps starts a cluster if it is core; else it is noise."""
         unreached = np.flatnonzero(self.reach > eps)
         runs = np.column_stack([unreached, np.append(unreached[1:], len(self.reach)) - 1])
-        return runs[(self._core[unreached] <= eps) & (runs[:, 1] - runs[:, 0] + 1 >= min_size)]
+        return runs[(self._core[unreached] <= eps) & (run_sizes(runs) >= min_size)]
 
     def steep(self, xi: float, min_size: int) -> np.ndarray:
         return innermost(steep_valleys(self.reach, self._reached_from, xi, self.min_pts, min_size))
+
+    def clearest_eps(self, min_size: int, max_eps: float) -> float:
+        """The eps with the best `_clarity`; if none gives two clusters, one that reaches far."""
+        heights = self.reach[(self.reach > 0) & (self.reach < np.inf)]
+        if not len(heights):
+            return min(1.0, max_eps)  # every eps gives the same clusters
+        # A peak too near either end to part two clusters is an outlier's, and may be of any height.
+        inner = self.reach[min_size : len(self.reach) - min_size + 1]
+        low = np.quantile(heights, 0.1) / 1.02
+        high = 1.02 * inner[inner < np.inf].max(initial=low)
+        ladder = {min(rounded(eps, 3), max_eps) for eps in np.geomspace(low, high, _EPS_TRIED)}
+        rims = np.minimum(np.append(self.reach, np.inf), max_eps)
+        totals = np.cumsum(np.minimum(self.reach, max(ladder)))
+        return max(ladder, key=lambda eps: (_clarity(self.below(eps, min_size), rims, totals), eps))
 
     def labels(self, runs: np.ndarray) -> np.ndarray:
         """By row, with the clusters numbered from left to right."""
@@ -34,3 +56,17 @@ class Plot:
         for cluster, (first, last) in enumerate(runs.tolist()):
             labels[first : last + 1] = cluster
         return labels[self._step_of_row]
+
+
+def _clarity(runs: np.ndarray, rims: np.ndarray, totals: np.ndarray) -> float:
+    """The entropy of the clusters' sizes, with each cluster weighted by its valley's depth.
+
+    Depth is 1 - its mean reachability / its lower rim. Depth alone would favour one split in two,
+    and entropy alone crumbs. `totals` are the plot's cumulative sums.
+    """
+    if len(runs) < 2:
+        return -np.inf
+    (first, last), shares = runs.T, run_sizes(runs) / len(totals)
+    floors = (totals[last] - totals[first]) / np.maximum(last - first, 1)
+    depths = np.where(last > first, 1 - floors / np.minimum(rims[first], rims[last + 1]), 0.0)
+    return float(np.sum((_CHANCE_DEPTH - depths) * shares * np.log(shares)))
