@@ -75,7 +75,7 @@ def _race(
 
 
 def _optics_in_r(name: str, table: np.ndarray, max_eps: float, eps: float) -> Race:
-    # R is fastest with no bound given: it then stops at the largest core distance.
+    # R's own way to run unbounded is to search only as far as the largest core distance.
     bound = max_eps if max_eps < math.inf else "NULL"
     call = f"extractDBSCAN(optics(x, eps = {bound}, minPts = {_MIN_PTS}), {eps})"
     theirs = in_r(table, "suppressMessages(library(dbscan))", call, "fit$cluster - 1")

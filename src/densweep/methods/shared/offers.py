@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from densweep.engine import lanes
+from densweep.engine.distances import CAPPED
 from densweep.engine.jit import Kernel, as_int, helper
 from densweep.engine.lanes import WIDTH, Lanes
 from densweep.engine.pairs import true_distance
@@ -107,9 +108,11 @@ def _make_offers(tree: Tree, state: _State, visits: Visits, position: int, limit
     """Make a row's offers below `limit`. Return a bound below those that are left to make."""
     home, core = leaf_at(tree, state.home[position]), state.core[position]
     lane, node, left = position - home.start, as_int(0), lanes.full(np.inf)
+    # Under a plain norm, measuring a few leaves is quicker than testing their boxes.
+    unboxed = 4 * WIDTH if tree.measure.formula <= CAPPED and not tree.measure.sketched else 0
     while node < len(tree.nodes):
         least = core
-        if least < state.easiest[node]:
+        if least < state.easiest[node] and leaf_at(tree, node).size > unboxed:
             least = max(core, lanes.lane(gaps_to(tree, home, node), lane))
         if least >= state.easiest[node]:
             node = as_int(tree.after[node])
