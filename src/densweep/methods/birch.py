@@ -11,7 +11,7 @@ from densweep.engine.workers import Workers
 from densweep.errors import InputError
 from densweep.methods.shared.cf_tree import empty_tree, insert, subclusters_of
 from densweep.methods.shared.cluster_count import cluster_count, require_distinct
-from densweep.methods.shared.dendrogram import checked_length, cut, require_moderate
+from densweep.methods.shared.dendrogram import cut, require_moderate
 from densweep.methods.shared.features import (
     COUNT,
     MEAN,
@@ -20,6 +20,7 @@ from densweep.methods.shared.features import (
     nearest_features,
 )
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
+from densweep.methods.shared.ranges import require_between
 from densweep.methods.shared.weighted_ward import ward_tree
 from densweep.stats.sample import some_rows
 
@@ -89,7 +90,8 @@ def _centered(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _thresholds(rows: np.ndarray, given: float | None) -> list[float]:
     """To try in turn, until there are enough subclusters."""
     if given is not None:
-        return [checked_length(given, "threshold")]
+        require_between(given, "threshold", 0, np.inf, or_least=True)
+        return [float(given)]
     radius = _pair_radius(rows)
     return [radius, _short(radius / 4), 0.0]
 

@@ -2,19 +2,22 @@
 
 import math
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from densweep.engine.jit import Kernel, helper
+from densweep.engine.memory import require_memory
 from densweep.engine.pairs import distances_from, space_of
 from densweep.errors import InputError
 from densweep.methods.shared.cluster_count import cluster_count
+from densweep.methods.shared.medoid_costs import pair_nanoseconds, study_rows
 from densweep.methods.shared.method import Clustering, Data, by_first_row
+from densweep.methods.shared.ranges import require_between
 
 # A line of a tree joins two nodes. Nodes count through the rows, and then through the lines.
 LEFT, RIGHT, HEIGHT, SIZE = range(4)
+_MERGING_NANOSECONDS = 30  # for each entry of the matrix, roughly
 _LARGEST_LENGTH = 1e140  # sums of squares still fit in a float
 
 
@@ -48,13 +51,8 @@ def chosen_cut(data: Data, k: int | None, height: float | None) -> dict[str, Any
         return {"k": cluster_count(data, k)}
     if k is not None:
         raise InputError("a tree is cut by k or by height, not by both")
-    return {"height": checked_length(height, "height")}
-
-
-def checked_length(value: Any, name: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-        raise InputError(f"{name} must be a finite number of at least 0, not {value!r}")
-    return float(value)
+    require_between(height, "height", 0, math.inf, or_least=True)
+    return {"height": float(height)}
 
 
 def require_moderate(lengths: np.ndarray) -> None:
@@ -64,14 +62,18 @@ def require_moderate(lengths: np.ndarray) -> None:
 
 def most_rows(data: Data) -> int:
     """For a method that holds all the distances: memory limits it, or else measuring them does."""
-    width = 1 if data.metric == "precomputed" else data.width
-    seconds_a_pair = 1e-9 * (30 + width * (20 if data.metric == "minkowski" else 0.3))
-    return max(3000, int(round(math.sqrt(3 / seconds_a_pair), -3)))
+    rows = math.sqrt(3e9 / (_MERGING_NANOSECONDS + pair_nanoseconds(data)))
+    return study_rows(data, round(rows, -3))
 
 
 def square_distances(data: Data) -> np.ndarray:
-    with data.workers(data.rows**2 // 16) as workers:
-        matrix = distances_from(space_of(data.source), np.arange(data.rows), workers)
+    if isinstance(data.source, np.ndarray):
+        require_memory(data.source.nbytes, "a working copy of the distances")
+        matrix = data.source.copy()
+        np.fill_diagonal(matrix, 0.0)
+    else:
+        with data.workers(data.rows**2 // 16) as workers:
+            matrix = distances_from(space_of(data.source), np.arange(data.rows), workers)
     require_moderate(matrix)
     return matrix
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from densweep.engine.memory import require_memory, search_bytes
-from densweep.engine.pairs import distances_from, space_of
+from densweep.engine.pairs import space_of
 from densweep.engine.search import neighbor_index
-from densweep.engine.workers import Workers
 from densweep.methods.shared.dendrogram import Links, cut, require_moderate, tree_of
+from densweep.methods.shared.medoids import distances_to
 from densweep.methods.shared.method import Data
 
 _ROUNDING = 1e-12  # NumPy and the kernels may differ in the last digit of an arc
@@ -50,7 +50,7 @@ def _link_neighbors(data: Data, links: Links, height: float) -> None:
     unlinked = list(tied[::-1])
     # Small groups come first, so that the rows of the largest are never measured from.
     for row in uniting[np.argsort(sizes[uniting], kind="stable")]:
-        distances = distances_from(space, row[None], Workers(1, 0))[0]
+        distances = distances_to(space, row)[0]
         near = np.flatnonzero(distances <= height * (1 + _ROUNDING))
         near = near[(group[near] != group[row]) & (union[near] == union[row])]
         for other in near[np.unique(group[near], return_index=True)[1]]:
