@@ -10,6 +10,9 @@ if not workflow.config_settings.configfiles:
     configfile: ROOT / "config" / "config.yaml"
 
 
+report: "workflow/report/workflow.rst"
+
+
 include: "workflow/rules/common.smk"
 include: "workflow/rules/common_jobs.smk"
 include: "workflow/rules/common_cells.smk"

@@ -1,6 +1,9 @@
 # Each figure, as PNG and SVG.
 
 
+include: "common_figures.smk"
+
+
 rule clusters_figure:
     """The clusters, real beside shuffled."""
     input:
@@ -9,21 +12,19 @@ rule clusters_figure:
         record=rules.prepare.output.record,
         awaited=awaited_for_cell,
     output:
-        figure=figure_files("clusters"),
+        figure=drawn("Clusters", "clusters"),
     log:
         "{study}/steps/logs/clusters_figure.log",
-    threads: 1
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(500, 2),
+        **needs(600, row=100, cell=30),
     params:
-        code=code("clusters_figure"),
         cell=shown_cell,
     shell:
-        JOB
-        + (
-            "--points {input.points:q} --labels {input.labels:q} --record {input.record:q}"
-            " --cell {params.cell:q} --figure {output.figure:q}"
-        )
+        job("clusters_figure", input="points labels record", output="figure", params="cell")
 
 
 rule sweep_figure:
@@ -33,21 +34,19 @@ rule sweep_figure:
         record=rules.prepare.output.record,
         awaited=awaited_for_cell,
     output:
-        figure=figure_files("sweep"),
+        figure=drawn("Sweep", "sweep"),
     log:
         "{study}/steps/logs/sweep_figure.log",
-    threads: 1
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=300,
+        **needs(300),
     params:
-        code=code("sweep_figure"),
         cell=shown_cell,
     shell:
-        JOB
-        + (
-            "--sweep {input.sweep:q} --record {input.record:q} --cell {params.cell:q}"
-            " --figure {output.figure:q}"
-        )
+        job("sweep_figure", input="sweep record", output="figure", params="cell")
 
 
 rule k_distance_figure:
@@ -57,21 +56,19 @@ rule k_distance_figure:
         record=rules.prepare.output.record,
         awaited=awaited_for_cell,
     output:
-        figure=figure_files("k_distance"),
+        figure=drawn("Sweep", "k_distance"),
     log:
         "{study}/steps/logs/k_distance_figure.log",
-    threads: 1
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(300, 1),
+        **needs(300, row=60),
     params:
-        code=code("k_distance_figure"),
         cell=shown_cell,
     shell:
-        JOB
-        + (
-            "--hierarchies {input.hierarchies:q} --record {input.record:q}"
-            " --cell {params.cell:q} --figure {output.figure:q}"
-        )
+        job("k_distance_figure", input="hierarchies record", output="figure", params="cell")
 
 
 rule baseline_figure:
@@ -80,17 +77,17 @@ rule baseline_figure:
         baseline=rules.baseline.output.baseline,
         record=rules.prepare.output.record,
     output:
-        figure=figure_files("noise_baseline"),
+        figure=drawn("Tests", "noise_baseline"),
     log:
         "{study}/steps/logs/baseline_figure.log",
-    threads: 1
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=300,
-    params:
-        code=code("baseline_figure"),
+        **needs(300),
     shell:
-        JOB
-        + ("--baseline {input.baseline:q} --record {input.record:q}" " --figure {output.figure:q}")
+        job("baseline_figure", input="baseline record", output="figure")
 
 
 rule tests_figure:
@@ -99,20 +96,17 @@ rule tests_figure:
         separation="{study}/steps/separation.json",
         dependence="{study}/steps/dependence.json",
     output:
-        figure=figure_files("tests"),
+        figure=drawn("Tests", "tests"),
     log:
         "{study}/steps/logs/tests_figure.log",
-    threads: 1
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=300,
-    params:
-        code=code("tests_figure"),
+        **needs(300),
     shell:
-        JOB
-        + (
-            "--separation {input.separation:q} --dependence {input.dependence:q}"
-            " --figure {output.figure:q}"
-        )
+        job("tests_figure", input="separation dependence", output="figure")
 
 
 rule rings_figure:
@@ -120,15 +114,16 @@ rule rings_figure:
     input:
         rings=rules.rings.output.rings,
     output:
-        figure=figure_files("rings"),
+        figure=drawn("Methods", "rings"),
     log:
         "{study}/steps/logs/rings_figure.log",
     wildcard_constraints:
         study=one_of([LESSON]),
-    threads: 1
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=300,
-    params:
-        code=code("rings_figure"),
+        **needs(300),
     shell:
-        JOB + "--rings {input.rings:q} --figure {output.figure:q}"
+        job("rings_figure", input="rings", output="figure")

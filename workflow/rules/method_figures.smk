@@ -1,36 +1,47 @@
-# The figures of the compared methods.
+# The figures of the compared methods. One job draws all of a study's, and loads Matplotlib once.
+
+for number, (names, studies) in enumerate(studies_by_method_figures().items(), 1):
+
+    rule:
+        """The partitions side by side, and what is particular to some of the methods."""
+        name:
+            "method_figures" if number == 1 else f"method_figures_{number}"
+        input:
+            results=method_results(),
+            points=rules.prepare.output.points,
+            record=rules.prepare.output.record,
+        output:
+            figure=drawn("Methods", *names),
+        log:
+            "{study}/steps/logs/method_figures.log",
+        wildcard_constraints:
+            study=one_of(studies),
+        group:
+            "results"
+        conda:
+            SHELL
+        resources:
+            **needs(600, row=300, cell=20),
+        shell:
+            job("method_figures", input="results points record", output="figure")
 
 
-rule method_figure:
-    """A figure of the methods on a study's rows, or on the lesson's rings."""
+rule rings_partitions_figure:
+    """The lesson's rings under every method."""
     input:
-        results=lambda wildcards: (
-            collect(METHOD_RESULT, study=RINGS, method=methods_of(RINGS))
-            if wildcards.name == "rings_partitions"
-            else method_results()(wildcards)
-        ),
-        points=lambda wildcards: (
-            f"{RINGS if wildcards.name== 'rings_partitions' else wildcards.study}/steps/real/points.npz"
-        ),
-        record=lambda wildcards: (
-            []
-            if wildcards.name == "rings_partitions"
-            else f"{wildcards.study}/steps/preparation.json"
-        ),
+        results=collect(METHOD_RESULT, study=RINGS, method=methods_of(RINGS)),
+        points=f"{RINGS}/steps/real/points.npz",
     output:
-        figure=figure_files("{name}"),
+        figure=drawn("Methods", "rings_partitions"),
     log:
-        "{study}/steps/logs/{name}_figure.log",
+        "{study}/steps/logs/rings_partitions_figure.log",
     wildcard_constraints:
-        name=one_of([*METHOD_FIGURES, "rings_partitions"]),
-    threads: 1
+        study=one_of([LESSON]),
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=memory(500, 2),
-    params:
-        code=code("method_figure"),
+        **needs(300),
     shell:
-        JOB
-        + (
-            "--results {input.results:q} --points {input.points:q} --record {input.record:q}"
-            " --figure {output.figure:q}"
-        )
+        job("rings_partitions_figure", input="results points", output="figure")

@@ -4,11 +4,13 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from densweep.report.style import BLUE, RED, new_figure, write_instead
+from densweep.report.palette import BLUE, RED
+from densweep.report.style import new_figure, space_ticks, write_instead
 
 
 def tests_figure(separation: dict[str, Any], dependence: dict[str, Any]) -> Figure:
-    figure, (panels,) = new_figure(1, 2, (10, 3.6))
+    notes = ["The further right the data lie from the bars, the less chance explains them."]
+    figure, (panels,) = new_figure("The data against chance", notes, 3.4, (1, 2))
     tests = [
         (separation, "Separation", "single lumps", "clearest valley"),
         (dependence, "Dependence", "shuffled tables", "largest departure of a noise count"),
@@ -19,7 +21,7 @@ def tests_figure(separation: dict[str, Any], dependence: dict[str, Any]) -> Figu
             write_instead(axes, test["reason"])
             continue
         axes.set_title(f"{name}: p = {test['p_value']:.2g}")
-        drawn = f"{test['replicates']} {nulls}"
+        drawn = f"{test['replicates']:,} {nulls}"
         if test is separation and not any([test["statistic"], *test["null"]]):
             write_instead(axes, f"No valley is deeper than chance, in the data or in the {drawn}.")
             continue
@@ -42,4 +44,5 @@ def against_null(axes: Any, null: list[float], observed: float, null_name: str, 
     axes.axvline(observed, color=RED, lw=2, ymax=0.8, label=name)
     axes.set_ylim(top=axes.get_ylim()[1] * 1.25)
     axes.yaxis.get_major_locator().set_params(integer=True)
-    axes.legend(loc="upper center", ncols=2)
+    space_ticks(axes, 4)
+    axes.legend(loc="upper center", ncols=2, columnspacing=1.2, handlelength=1.4)

@@ -8,7 +8,7 @@ from densweep.stats.overlap import Overlaps, cluster_sizes
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
 PURPLE, SKY, RED = "#CC79A7", "#56B4E9", "#D55E00"
-INK, GREY = "#222222", "#808080"
+INK, SOFT_INK, GREY, PALE, FAINT = "#222222", "#555555", "#808080", "#C8C8C8", "#F4F4F4"
 
 # The cluster of rank r takes colour r, and they repeat after the last.
 CLUSTER_COLORS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)
@@ -36,3 +36,7 @@ def ranks_like(labels: np.ndarray, reference: np.ndarray) -> np.ndarray:
     unmatched = by_size[ranks[by_size] == NOISE]
     ranks[unmatched] = np.setdiff1d(np.arange(len(sizes)), ranks)[: len(unmatched)]
     return ranks
+
+
+def ranks_of_rows(labels: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+    return np.append(ranks, NOISE)[labels]

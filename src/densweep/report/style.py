@@ -1,102 +1,131 @@
-"""The look that all figures share."""
+"""The look that all figures share, and how they are saved."""
 
 import textwrap
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
+from PIL import Image
 
-# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
-BLUE, ORANGE, GREEN, PURPLE, SKY, RED = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
-)
-INK, GREY = "#222222", "#808080"
-_COLORS, _MARKERS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED), "os^D"
-_MOST_IN_LEGEND = 8
+from densweep.report.palette import FAINT, INK, SOFT_INK
 
+WIDTH = 10  # inches, of every figure, so that their letters come out alike on a page
+_MARGIN, _TITLE_HEIGHT, _NOTE_HEIGHT = 0.08, 0.26, 0.17  # inches
+_NOTE_LETTERS_AN_INCH = 14
+
+mpl.rcdefaults()  # a personal matplotlibrc could hand the column names to TeX
 mpl.rcParams.update(
     {
-        "figure.constrained_layout.use": True,
-        "savefig.dpi": 150,
+        "figure.dpi": 150,
+        "figure.constrained_layout.w_pad": _MARGIN,
         "font.size": 10,
-        "axes.titlesize": 11,
+        "axes.titlesize": 10.5,
         "axes.titlelocation": "left",
+        "axes.titley": 1.0,
+        "axes.formatter.useoffset": False,  # a "+1e6" in a corner is easily missed
+        "axes.formatter.limits": (-7, 13),
         "axes.spines.top": False,
         "axes.spines.right": False,
+        "xtick.labelsize": 9,
+        "ytick.labelsize": 9,
         "legend.frameon": False,
+        "legend.fontsize": 9,
+        "legend.title_fontsize": 9,
+        "text.color": INK,
         "text.parse_math": False,  # a $ in a column name is a dollar sign
+        "svg.fonttype": "none",  # text stays text, and the viewer finds a font for any script
         "svg.hashsalt": "densweep",
     }
 )
 
 
 def new_figure(
-    rows: int, columns: int, size: tuple[float, float], **options: Any
+    title: str, notes: Sequence[str], height: float, shape: tuple[int, int] = (1, 1), **options: Any
 ) -> tuple[Figure, np.ndarray]:
-    figure = Figure(figsize=size)
-    return figure, figure.subplots(rows, columns, squeeze=False, **options)
-
-
-def save(figure: Figure, paths: Sequence[Path]) -> None:
-    figure.draw_without_rendering()
-    figure.set_layout_engine(None)  # lay out once, not once for each format
-    for path in paths:
-        figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
-
-
-def draw_clusters(axes: Any, points: np.ndarray, labels: np.ndarray) -> None:
-    """Clusters differ in colour and then in shape, largest first. Noise is grey crosses."""
-    size = float(np.clip(9000 / len(points), 2, 16))
-    is_noise = labels < 0
-    layer = 2 if is_noise.sum() < 300 else 0  # a few crosses must not be hidden; many must not hide
-    axes.scatter(
-        *points[is_noise].T,
-        s=size,
-        c=GREY,
-        marker="x",
-        linewidths=size / 18,
-        rasterized=True,
-        zorder=layer,
-    )
-    by_size = np.argsort(-np.bincount(labels[~is_noise]), kind="stable")
-    styles = [(color, marker) for marker in _MARKERS for color in _COLORS]
-    for at, (color, marker) in enumerate(styles[: len(by_size)]):
-        shown = points[np.isin(labels, by_size[at :: len(styles)])]
-        axes.scatter(
-            *shown.T, s=size, c=color, marker=marker, linewidths=0, alpha=0.85, rasterized=True
-        )
-    entries = [
-        (str(label), color, marker)
-        for label, (color, marker) in zip(by_size[:_MOST_IN_LEGEND], styles, strict=False)
-    ] + [("noise", GREY, "x")] * bool(is_noise.any())
-    axes.legend(
-        handles=[Line2D([], [], ls="", ms=5, label=n, color=c, marker=m) for n, c, m in entries],
-        title="cluster" if len(by_size) <= _MOST_IN_LEGEND else "largest",
-        loc="upper left",
-        bbox_to_anchor=(1, 1),
-        fontsize=8,
-        title_fontsize=8,
-        handletextpad=0.1,
-        borderaxespad=0,
-    )
+    """A heading with its sentences, above a grid of panels that is `height` inches tall."""
+    lines = textwrap.wrap(" ".join(filter(None, notes)), WIDTH * _NOTE_LETTERS_AN_INCH)
+    whole = height + 2 * _MARGIN + _TITLE_HEIGHT + _NOTE_HEIGHT * len(lines)
+    figure = Figure(figsize=(WIDTH, whole))
+    FigureCanvasAgg(figure)
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, height / whole))
+    left, top = _MARGIN / WIDTH, 1 - _MARGIN / whole
+    figure.text(left, top, title, va="top", size=12, weight="bold")
+    below = top - _TITLE_HEIGHT / whole
+    figure.text(left, below, "\n".join(lines), va="top", size=9, color=SOFT_INK)
+    return figure, figure.subplots(*shape, squeeze=False, **options)
 
 
 def write_instead(axes: Any, reason: str) -> None:
     """Say why a panel is empty."""
-    axes.text(
-        0.5, 0.5, textwrap.fill(reason, 45), ha="center", va="center", transform=axes.transAxes
-    )
-    axes.set(xticks=[], yticks=[])
+    letters = int(10 * WIDTH * axes.get_position().width)
+    text = textwrap.fill(reason, letters, max_lines=5, placeholder=" …")
+    axes.text(0.5, 0.5, text, ha="center", va="center", transform=axes.transAxes)
+    axes.set(xticks=[], yticks=[], xlabel="", ylabel="", facecolor=FAINT)
+    axes.spines[:].set_visible(False)
 
 
-def shortened(name: str) -> str:
-    return name if len(name) <= 44 else name[:43] + "…"
+def shortened(name: str, inches: float = 3.3) -> str:
+    """One line of at most this width. Long names often differ at the end, so the middle goes."""
+    shown = name = "".join(letter if letter.isprintable() else " " for letter in name)
+    kept = len(name)
+    with _any_script():
+        while (width := _inches(shown)) > inches and kept > 2:
+            kept = max(min(kept - 1, int(kept * inches / width)), 2)
+            shown = f"{name[: kept - kept // 2]}…{name[-(kept // 2) :]}"
+    return shown
+
+
+def space_ticks(axes: Any, inches: float) -> None:
+    """Once the limits are set: as many ticks across a panel this wide as their digits allow."""
+    low, high = axes.get_xlim()
+    whole_digits = np.log10(max(abs(low), abs(high), 1))
+    letters = min(whole_digits + max(1 - np.log10(high - low), 0), 16) + 4
+    across = int(np.clip(12 * inches / letters, 1, 8))
+    steps = [1, 2, 5, 10]
+    axes.locator_params("x", nbins=across, steps=steps, min_n_ticks=min(across, 2))
+
+
+def percent(share: float) -> str:
+    """A few rows must not read as none, nor nearly all as all."""
+    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def save(figure: Figure, paths: Sequence[Path]) -> None:
+    with _any_script():
+        figure.canvas.draw()
+        figure.set_layout_engine(None)  # the other formats keep this layout
+        for path in paths:
+            if path.suffix == ".png":
+                _in_few_colors(figure).save(path, dpi=(figure.dpi, figure.dpi))
+            else:
+                figure.savefig(path, metadata={"Date": None})
+
+
+def _in_few_colors(figure: Any) -> Image.Image:
+    """A third of the bytes, which counts in a page that embeds every figure."""
+    pixels = Image.fromarray(np.asarray(figure.canvas.buffer_rgba())).convert("RGB")
+    image = pixels.quantize(method=Image.Quantize.FASTOCTREE)
+    colors = np.array(image.getpalette(), np.uint8).reshape(-1, 3)
+    colors[np.asarray(image)[0, 0]] = 255  # the paper was averaged with its palest neighbours
+    image.putpalette(colors.tobytes())
+    return image
+
+
+def _inches(text: str) -> float:
+    return text_to_path.get_text_width_height_descent(text, FontProperties(), False)[0] / 72
+
+
+@contextmanager
+def _any_script() -> Iterator[None]:
+    """A letter that the font lacks is a box in the PNG. The reader can do nothing about it."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        yield

@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from densweep.engine.coding import Coding
-from densweep.stats.sample import some_rows
+from densweep.stats.sample import SEED, some_rows
 
-_MOST_ROWS, _MOST_FOR_MATRIX = 20_000, 1000
-_MOST_COLUMNS = 1000
+_FEWEST_ROWS, _MOST_ROWS, _MOST_VALUES = 1000, 20_000, 4_000_000
+_MOST_COLUMNS, _MOST_LEVELS = 1000, 50
 
 
 class View(NamedTuple):
     rows: np.ndarray  # the rows shown: all, or a seeded sample
     points: list[np.ndarray]  # for each variant
     x_label: str
-    y_label: str
-    aspect: float | str = "auto"
+    y_label: str  # empty if there is one column, and the rows are only spread out
+    aspect: float | str = "auto"  # on a map, the length of a degree north over that of one east
 
 
 def view_of(
@@ -24,32 +24,48 @@ def view_of(
     coding: Coding,
     preparation: dict[str, Any],
     among: np.ndarray | None = None,
+    landmarks: np.ndarray | None = None,
 ) -> View:
-    """The axes come from the first table, so that the others can be compared with it."""
-    metric, rng = coding.metric.name, np.random.default_rng(0)
-    most = _MOST_FOR_MATRIX if metric == "precomputed" else _MOST_ROWS
+    """The axes come from the first table, so that the others can be compared with it.
+
+    The rows are drawn from `among`. `landmarks` are coded like rows, and become the last points.
+    """
+    metric = coding.metric.name
     among = np.arange(len(tables[0])) if among is None else among
-    rows = among[some_rows(len(among), most)]
+    rows = among[some_rows(len(among), _most_rows(tables[0], coding))]
     if metric == "precomputed":
         return _by_scaling(rows, tables[0][np.ix_(rows, rows)])
-    samples = [table[rows] for table in tables]
+    samples = [table[rows] for table in tables] + ([] if landmarks is None else [landmarks])
     if metric in ("geographic", "haversine"):
         return _map(rows, samples if metric == "geographic" else list(map(np.degrees, samples)))
-    if (
-        len(preparation["columns"]) > 2
-        or set(preparation["kinds"]) != {"number"}
-        or metric == "gower"
-    ):
+    names = column_labels(preparation)
+    if len(names) > 2 or set(preparation["kinds"]) != {"number"} or metric == "gower":
         return _principal_components(rows, [_as_amounts(sample, coding) for sample in samples])
-    names = preparation["columns"]
-    names = [f"log(1 + {name})" for name in names] if preparation["transform"] == "log1p" else names
-    if preparation["center"]:
-        samples = [sample * preparation["spread"] + preparation["center"] for sample in samples]
+    samples = [unscaled(sample, preparation) for sample in samples]
     if len(names) == 2:
         return View(rows, samples, *names)
-    return View(
-        rows, [np.column_stack([each, rng.random(len(rows))]) for each in samples], names[0], ""
-    )
+    rng = np.random.default_rng(SEED)
+    spread_out = [np.column_stack([each, rng.random(len(each))]) for each in samples]
+    return View(rows, spread_out, names[0], "")
+
+
+def column_labels(preparation: dict[str, Any]) -> list[str]:
+    """What the columns hold once `unscaled`."""
+    names = preparation["columns"]
+    return [f"log(1 + {name})" for name in names] if preparation["transform"] == "log1p" else names
+
+
+def unscaled(values: np.ndarray, preparation: dict[str, Any]) -> np.ndarray:
+    is_scaled = preparation["center"]
+    return values * preparation["spread"] + preparation["center"] if is_scaled else values
+
+
+def _most_rows(table: np.ndarray, coding: Coding) -> int:
+    """Fewer where rows are wide, as baskets and categories are once spelled out."""
+    if coding.metric.name == "precomputed":
+        return _FEWEST_ROWS
+    width = table.shape[1] + sum(min(len(each), _MOST_LEVELS) for each in coding.levels.values())
+    return int(np.clip(_MOST_VALUES // width, _FEWEST_ROWS, _MOST_ROWS))
 
 
 def _map(rows: np.ndarray, degrees: list[np.ndarray]) -> View:
@@ -69,7 +85,7 @@ def _as_amounts(sample: np.ndarray, coding: Coding) -> np.ndarray:
         return sample
     return np.hstack(
         [
-            column[:, None] == np.arange(min(len(coding.levels[at]), 50))
+            column[:, None] == np.arange(min(len(coding.levels[at]), _MOST_LEVELS))
             if at in coding.levels
             else column[:, None] / coding.spans[at]
             for at, column in enumerate(sample.T)
@@ -80,7 +96,7 @@ def _as_amounts(sample: np.ndarray, coding: Coding) -> np.ndarray:
 def _principal_components(rows: np.ndarray, samples: list[np.ndarray]) -> View:
     widest = np.argsort(-np.nan_to_num(samples[0]).var(axis=0), kind="stable")[:_MOST_COLUMNS]
     samples = [sample[:, widest].astype(np.float64) for sample in samples]
-    center = np.ma.masked_invalid(samples[0]).mean(axis=0).filled(0)
+    center = np.nansum(samples[0], axis=0) / np.maximum(np.isfinite(samples[0]).sum(axis=0), 1)
     centered = [np.nan_to_num(sample - center) for sample in samples]
     shares, axes = _leading(centered[0].T @ centered[0])
     labels = [
