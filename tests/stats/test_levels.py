@@ -57,15 +57,14 @@ def test_noise_rests_on_nothing(rng):
 def test_blobs_are_recovered_from_irrelevant_columns(rng, blobs, levels):
     table = scaled(blobs, rng.integers(0, levels, (ROWS, len(levels))))
     result = columns_to_drop(table)
-    dropped = [each.column for each in result.dropped]
-    assert not result.all_stepped
+    dropped = [each.column for each in result]
     assert min(dropped) >= 2
     best = recommend(np.delete(table, dropped, axis=1))[0]
     assert adjusted_rand_score(TRUTH, best.labels) > 0.95
 
 
 def test_rounded_measurements_stay(blobs):
-    assert columns_to_drop(scaled(blobs.round())) == ([], False)
+    assert columns_to_drop(scaled(blobs.round())) == []
 
 
 @pytest.mark.parametrize("questions", [2, 6])
@@ -73,18 +72,18 @@ def test_real_groups_in_ratings_stay(rng, questions):
     side = np.arange(ROWS) % 2
     ratings = rng.normal(1.5 + 3 * side[:, None], 0.5, (ROWS, questions)).round().clip(1, 5)
     for table in (scaled(ratings), scaled(ratings, rng.normal(size=ROWS))):
-        assert columns_to_drop(table) == ([], False)
+        assert columns_to_drop(table) == []
         assert adjusted_rand_score(side, recommend(table)[0].labels) > 0.9
 
 
 def test_if_every_column_is_stepped_none_goes(rng):
-    assert columns_to_drop(scaled(rng.integers(0, 2, (ROWS, 3)))) == ([], True)
+    assert columns_to_drop(scaled(rng.integers(0, 2, (ROWS, 3)))) == []
 
 
 def test_a_step_is_no_distance_under_cosine(rng, blobs):
     table = scaled(blobs, rng.integers(0, 3, ROWS))
-    assert columns_to_drop(table, metric=Metric("cosine")) == ([], False)
+    assert columns_to_drop(table, metric=Metric("cosine")) == []
 
 
 def test_a_tiny_table_has_no_levels(rng):
-    assert columns_to_drop(rng.normal(size=(8, 2))) == ([], False)
+    assert columns_to_drop(rng.normal(size=(8, 2))) == []

@@ -31,11 +31,6 @@ class SteppedColumn(NamedTuple):
     step: float  # in the table's units
 
 
-class ColumnsToDrop(NamedTuple):
-    dropped: list[SteppedColumn]  # in the order found
-    all_stepped: bool  # whether every column would have to go, in which case none does
-
-
 def stepped_columns(table: np.ndarray, eps: float, labels: np.ndarray) -> list[SteppedColumn]:
     """The columns with few levels, a step above `eps`, and clusters that rest on that step.
 
@@ -46,10 +41,11 @@ def stepped_columns(table: np.ndarray, eps: float, labels: np.ndarray) -> list[S
 
 def columns_to_drop(
     table: np.ndarray, threads: int | None = None, metric: Metric = _EUCLIDEAN
-) -> ColumnsToDrop:
+) -> list[SteppedColumn]:
     """Drop the stepped columns that the recommendation rests on, until it rests on none.
 
     Only under the Minkowski metrics is a column's step a distance; under others, nothing goes.
+    Nor does any if every column would have to.
     """
     dropped: list[SteppedColumn] = []
     table = table[some_rows(len(table), SAMPLE_ROWS)]
@@ -59,10 +55,10 @@ def columns_to_drop(
         if not culprits:
             break
         if len(culprits) == len(kept):
-            return ColumnsToDrop([], all_stepped=True)
+            return []
         dropped += [each._replace(column=int(kept[each.column])) for each in culprits]
         kept = np.delete(kept, [each.column for each in culprits])
-    return ColumnsToDrop(dropped, all_stepped=False)
+    return dropped
 
 
 def _culprits(table: np.ndarray, metric: Metric, threads: int | None) -> list[SteppedColumn]:

@@ -37,7 +37,7 @@ def prepare(
 
     if not columns:
         names = list(selection.used)
-        for each in columns_to_drop(coded, metric=chosen).dropped:
+        for each in columns_to_drop(coded, metric=chosen):
             selection.drop(
                 names[each.column], f"only {each.levels} levels, which would come out as clusters"
             )
