@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -10,16 +9,13 @@ import numpy as np
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.settings import require_whole
 from densweep.errors import InputError
-from densweep.methods.shared.dense_units import Grid, Subspace, find_subspaces, units_of
+from densweep.methods.shared.dense_units import Grid, Subspace, find_subspaces, grid_over, units_of
+from densweep.methods.shared.grid_defaults import FEW_COLUMNS, usual_intervals, usual_setting
 from densweep.methods.shared.method import Clustering, Data, Method, Needs
 from densweep.methods.shared.ranges import require_between
 from densweep.methods.shared.regions import connected_regions
-from densweep.stats.candidates import rounded
-from densweep.stats.sample import some_rows
 
 MOST_INTERVALS = 1000
-_TRIAL_ROWS = 10_000
-_SURPLUS_KEPT = 0.9
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,19 +51,16 @@ def fit(
     low, high = data.table.min(axis=0), data.table.max(axis=0)
     # A constant column would repeat every cluster, with one more column that says nothing.
     columns = np.flatnonzero(low < high).tolist() or [0]
-    intervals = int(intervals or _usual_intervals(data.rows, len(columns)))
-    prune = density is None and len(columns) > 2 if prune is None else bool(prune)
-    edges = 2 * np.linspace(low / 2, high / 2, intervals + 1, axis=1)  # halves cannot overflow
-    cells = np.empty(data.table.shape[::-1], np.min_scalar_type(intervals - 1))
-    for at, column in enumerate(data.table.T):
-        cells[at] = np.searchsorted(edges[at, 1:-1], column, "right")
-    grid = Grid(cells, intervals, columns)
-    density = float(density or _usual_density(grid))
+    prune = density is None and len(columns) > FEW_COLUMNS if prune is None else bool(prune)
+    if density is None:
+        intervals, density = usual_setting(data.table, columns, intervals)
+    intervals, density = int(intervals or usual_intervals(data.rows, len(columns))), float(density)
+    grid = grid_over(data.table, low, high, intervals, columns)
     found = find_subspaces(grid, density, prune)
-    clusters = [cluster for each in found for cluster in _clusters_in(each, edges, data)]
+    clusters = [cluster for each in found for cluster in _clusters_in(each, grid, data)]
     clusters.sort(key=lambda cluster: (-len(cluster["columns"]), -cluster["size"]))
     parameters = {"intervals": intervals, "density": density, "prune": prune}
-    return Subspaces(_label(clusters, grid), parameters, clusters, edges, cells.T)
+    return Subspaces(_label(clusters, grid), parameters, clusters, grid.edges, grid.cells.T)
 
 
 def _check(intervals: int | None, density: float | None, prune: object) -> None:
@@ -81,39 +74,8 @@ def _check(intervals: int | None, density: float | None, prune: object) -> None:
         raise InputError(f"prune must be true or false, not {prune!r}")
 
 
-def _usual_intervals(rows: int, columns: int) -> int:
-    """Enough rows for each unit of a plane, and coarser where more columns must share them."""
-    if columns <= 2:
-        return int(np.clip(round((rows / 3) ** (1 / 3 if columns == 1 else 1 / 2)), 2, 50))
-    return int(np.clip(round((rows / 5) ** 0.5), 2, 10))
-
-
-def _usual_density(grid: Grid) -> float:
-    """Low enough to keep most of what stands out in a trial search, at a still lower density."""
-    trial = grid._replace(cells=grid.cells[:, some_rows(grid.cells.shape[1], _TRIAL_ROWS)])
-    rows = trial.cells.shape[1]
-    if len(grid.columns) <= 2:
-        counts = np.unique(trial.cells, axis=1, return_counts=True)[1]
-        return rounded((_count_at(counts, counts, 0.9) - 0.5) / rows, 2)
-    least = max(2.5 / rows, 0.002)
-    found = find_subspaces(trial, least, prune=True)
-    inner = {part for each in found for part in combinations(each.columns, len(each.columns) - 1)}
-    outer = [each for each in found if len(each.columns) > 1 and each.columns not in inner]
-    if not outer:
-        return rounded(0.5 / grid.intervals, 2)
-    best = max((each for each in found if len(each.columns) > 1), key=lambda s: s.surplus.sum())
-    strong = [best, *(each for each in outer if each.surplus.sum() > best.surplus.sum() / 4)]
-    count = min(_count_at(each.counts, each.surplus, _SURPLUS_KEPT) for each in strong)
-    return rounded(max(0.7 * count / rows, least), 2)
-
-
-def _count_at(counts: np.ndarray, weights: np.ndarray, share: float) -> float:
-    """The units with at least this count have the given share of the weight."""
-    return float(np.quantile(counts, 1 - share, weights=weights, method="inverted_cdf"))
-
-
-def _clusters_in(subspace: Subspace, edges: np.ndarray, data: Data) -> Iterator[dict[str, Any]]:
-    intervals, positions = edges.shape[1] - 1, list(subspace.columns)
+def _clusters_in(subspace: Subspace, grid: Grid, data: Data) -> Iterator[dict[str, Any]]:
+    edges, intervals, positions = grid.edges, grid.intervals, list(subspace.columns)
     units = units_of(subspace, intervals)
     lows, highs = edges[positions, units].tolist(), edges[positions, units + 1].tolist()
     for members, corners in connected_regions(units, intervals):

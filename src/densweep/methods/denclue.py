@@ -18,7 +18,7 @@ from densweep.stats.candidates import rounded
 from densweep.stats.sample import some_rows
 
 _SAMPLE_ROWS, _MEASURED_ROWS = 4000, 400
-_SHARE_OF_DISTANCE = 0.55
+_SHARE_OF_DISTANCE = 0.6
 _THRESHOLDS_TRIED = 48
 _ABOVE_ONE_ROW = 1.5
 _CHANCE_RISE = 0.85  # in the root of the density, whose sampling error is the same at any height
@@ -74,14 +74,13 @@ def _in_bandwidths(offsets: np.ndarray, bandwidth: float) -> np.ndarray:
 def _usual_bandwidth(table: np.ndarray, workers: Workers) -> float:
     """From the median distance within which a row has about sqrt(rows) / 2 others.
 
-    Rules built on the columns' spread assume one bell, and blur narrow or winding clusters.
+    Rules built on the columns' spread assume one bell, and blur narrow or winding clusters. One
+    column takes more rows, because there any chance dip parts two clusters.
     """
     sample = table[some_rows(len(table), _SAMPLE_ROWS)]
     distinct = np.unique(sample, axis=0)
-    rank = round(
-        (len(table) ** (0.75 if table.shape[1] == 1 else 0.5) / 2 + 1) * len(distinct) / len(table)
-    )
-    rank = min(max(rank, 1), len(distinct) - 1)
+    others = len(table) ** (0.75 if table.shape[1] == 1 else 0.5) / 2 + 1
+    rank = min(max(round(others * len(distinct) / len(table)), 1), len(distinct) - 1)
     measured = some_rows(len(distinct), _MEASURED_ROWS)
     distances = distances_from(space_of(euclidean(distinct)), measured, workers)
     usual = np.median(np.partition(distances, rank, axis=1)[:, rank])

@@ -23,6 +23,7 @@ _VALUES_AT_ONCE = 2**17
 
 class Grid(NamedTuple):
     cells: np.ndarray  # a line for each column: the interval of each row
+    edges: np.ndarray  # a line for each column
     intervals: int
     columns: list[int]  # those to search
 
@@ -35,6 +36,16 @@ class Subspace(NamedTuple):
     slots: np.ndarray  # for each unit: its parent's unit x intervals + its last interval
     counts: np.ndarray
     surplus: np.ndarray  # each unit's rows beyond those expected, or 0 if chance explains them
+
+
+def grid_over(
+    table: np.ndarray, low: np.ndarray, high: np.ndarray, intervals: int, columns: list[int]
+) -> Grid:
+    edges = 2 * np.linspace(low / 2, high / 2, intervals + 1, axis=1)  # halves cannot overflow
+    cells = np.empty(table.shape[::-1], np.min_scalar_type(intervals - 1))
+    for at, column in enumerate(table.T):
+        cells[at] = np.searchsorted(edges[at, 1:-1], column, "right")
+    return Grid(cells, edges, intervals, columns)
 
 
 def units_of(subspace: Subspace, intervals: int) -> np.ndarray:
