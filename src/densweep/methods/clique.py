@@ -9,13 +9,20 @@ import numpy as np
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.settings import require_whole
 from densweep.errors import InputError
-from densweep.methods.shared.dense_units import Grid, Subspace, find_subspaces, grid_over, units_of
+from densweep.methods.shared.dense_units import (
+    Grid,
+    Subspace,
+    find_subspaces,
+    grid_over,
+    in_slots,
+    units_of,
+)
 from densweep.methods.shared.grid_defaults import FEW_COLUMNS, usual_intervals, usual_setting
-from densweep.methods.shared.method import Clustering, Data, Method, Needs
+from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
 from densweep.methods.shared.ranges import require_between
 from densweep.methods.shared.regions import connected_regions
 
-MOST_INTERVALS = 1000
+MOST_INTERVALS = MOST_COLUMNS = 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,7 +40,7 @@ class Subspaces(Clustering):
 
     def rows(self, cluster: dict[str, Any]) -> np.ndarray:
         """All rows of one of `subspaces`, whatever their labels."""
-        return _rows_of(cluster, self.cells.T, self.edges.shape[1] - 1)
+        return _rows_of(cluster, np.arange(len(self.cells)), self.cells.T, self.edges.shape[1] - 1)
 
 
 def fit(
@@ -51,6 +58,11 @@ def fit(
     low, high = data.table.min(axis=0), data.table.max(axis=0)
     # A constant column would repeat every cluster, with one more column that says nothing.
     columns = np.flatnonzero(low < high).tolist() or [0]
+    if len(columns) > MOST_COLUMNS:
+        raise InputError(
+            f"clique tries every pair of columns, and takes at most {MOST_COLUMNS:,} that vary; "
+            f"the table has {len(columns):,}"
+        )
     prune = density is None and len(columns) > FEW_COLUMNS if prune is None else bool(prune)
     if density is None:
         intervals, density = usual_setting(data.table, columns, intervals)
@@ -89,16 +101,15 @@ def _clusters_in(subspace: Subspace, grid: Grid, data: Data) -> Iterator[dict[st
         }
 
 
-def _rows_of(cluster: dict[str, Any], cells: np.ndarray, intervals: int) -> np.ndarray:
-    """Narrow the rows down by column after column, to those that agree with a unit so far."""
+def _rows_of(
+    cluster: dict[str, Any], rows: np.ndarray, cells: np.ndarray, intervals: int
+) -> np.ndarray:
+    """Narrow `rows` down by column after column, to those that agree with a unit so far."""
     units = np.array(cluster["units"])
-    rows = np.arange(cells.shape[1])
     of_row, of_unit = np.zeros_like(rows), np.zeros(len(units), np.intp)
     for column, wanted in zip(cluster["positions"], units.T, strict=True):
         slots, of_unit = np.unique(of_unit * intervals + wanted, return_inverse=True)
-        own = of_row * intervals + cells[column][rows]
-        inside = np.flatnonzero(np.isin(own, slots))
-        rows, of_row = rows[inside], np.searchsorted(slots, own[inside])
+        rows, of_row = in_slots(rows, of_row * intervals + cells[column][rows], slots)
     return rows
 
 
@@ -108,17 +119,20 @@ def _label(clusters: list[dict[str, Any]], grid: Grid) -> np.ndarray:
     It takes none if a cluster in its columns and more has taken any. Nearly every row is in some
     cluster of one column, so those count only if there are no others.
     """
-    labels = np.full(grid.cells.shape[1], NOISE, np.int32)
-    count, free, used = 0, len(labels), set[frozenset[int]]()
-    for cluster in [each for each in clusters if len(each["columns"]) > 1] or clusters:
+    owner = np.full(grid.cells.shape[1], NOISE)
+    free, used = np.arange(len(owner)), set[frozenset[int]]()
+    for at, cluster in enumerate([each for each in clusters if each["positions"][1:]] or clusters):
         columns = frozenset(cluster["positions"])
-        if 2 * free > cluster["size"] and not any(columns < others for others in used):
-            rows = _rows_of(cluster, grid.cells, grid.intervals)
-            rows = rows[labels[rows] == NOISE]
+        if 2 * len(free) > cluster["size"] and not any(columns < others for others in used):
+            rows = _rows_of(cluster, free, grid.cells, grid.intervals)
             if 2 * len(rows) > cluster["size"]:
-                labels[rows] = cluster["label"] = count
-                count, free = count + 1, free - len(rows)
+                owner[rows] = at
+                free = np.flatnonzero(owner == NOISE)
                 used.add(columns)
+    labels = by_first_row(owner)
+    for at, row in zip(*np.unique(owner, return_index=True), strict=True):
+        if at != NOISE:
+            clusters[at]["label"] = int(labels[row])
     return labels
 
 

@@ -17,8 +17,8 @@ from densweep.methods.shared.ranges import require_between
 from densweep.stats.candidates import rounded
 from densweep.stats.sample import some_rows
 
-_SAMPLE_ROWS, _MEASURED_ROWS = 4000, 400
-_SHARE_OF_DISTANCE = 0.6
+_SAMPLE_ROWS, _MEASURED_ROWS = 4000, 250
+_SHARE_OF_DISTANCE = 0.5
 _THRESHOLDS_TRIED = 48
 _ABOVE_ONE_ROW = 1.5
 _CHANCE_RISE = 0.85  # in the root of the density, whose sampling error is the same at any height
@@ -39,7 +39,7 @@ def fit(data: Data, bandwidth: float | None = None, threshold: float | None = No
         require_between(bandwidth, "bandwidth", 0, math.inf)
     if threshold is not None:
         require_between(threshold, "threshold", 0, math.inf, or_least=True)
-    require_memory(data.rows * (96 * data.width + 128), f"DENCLUE on {data.rows:,} rows")
+    require_memory(data.rows * (96 * data.width + 1024), f"DENCLUE on {data.rows:,} rows")
     if np.abs(data.table).max() > _LARGEST:
         raise InputError(f"denclue takes values up to {_LARGEST:g} in size; scale the table")
     origin = np.median(data.table[some_rows(data.rows, _SAMPLE_ROWS)], axis=0)
@@ -82,8 +82,10 @@ def _usual_bandwidth(table: np.ndarray, workers: Workers) -> float:
     others = len(table) ** (0.75 if table.shape[1] == 1 else 0.5) / 2 + 1
     rank = min(max(round(others * len(distinct) / len(table)), 1), len(distinct) - 1)
     measured = some_rows(len(distinct), _MEASURED_ROWS)
-    distances = distances_from(space_of(euclidean(distinct)), measured, workers)
-    usual = np.median(np.partition(distances, rank, axis=1)[:, rank])
+    scale = np.ptp(distinct, axis=0).max() or 1.0  # or tiny values would square to 0
+    places = (distinct - distinct[0]) / scale
+    distances = distances_from(space_of(euclidean(places)), measured, workers)
+    usual = scale * np.median(np.partition(distances, rank, axis=1)[:, rank])
     return rounded(_SHARE_OF_DISTANCE * usual, 2) or 1.0
 
 
@@ -97,16 +99,18 @@ def _clearest_threshold(peaks: Peaks, passes: Passes, shares: np.ndarray) -> flo
 def _clarity(peaks: Peaks, passes: Passes, shares: np.ndarray, threshold: float) -> float:
     """The share of pairs of rows that clear clusters part, less that of doubtful ones and noise.
 
-    A cluster is clear if its top rises well above its highest pass to another cluster.
+    A cluster is clear if its peaks, on average, rise well above its highest pass to another.
+    The highest peak alone would often do so by chance.
     """
     joined = join_peaks(peaks, passes, threshold)
     is_kept, sides = joined != NOISE, joined[passes.pairs]
     is_between = (sides != NOISE).all(axis=1) & (sides[:, 0] != sides[:, 1])
-    sizes = np.bincount(joined[is_kept], shares[is_kept])
-    top, foot = np.ones((2, len(sizes)))
-    np.maximum.at(top, joined[is_kept], peaks.heights[is_kept])
+    foot = np.ones(len(joined))
     np.maximum.at(foot, sides[is_between].ravel(), passes.heights[is_between].repeat(2))
-    trust = np.clip((np.sqrt(top) - np.sqrt(foot)) / _CHANCE_RISE - 1, -1, 1)
+    clusters, own = np.unique(joined[is_kept], return_inverse=True)
+    sizes = np.bincount(own, shares[is_kept])
+    top = np.bincount(own, (shares * peaks.heights)[is_kept]) / sizes
+    trust = np.clip((np.sqrt(top) - np.sqrt(foot[clusters])) / _CHANCE_RISE - 1, -1, 1)
     return float((sizes * (1 - sizes / sizes.sum()) * trust).sum() - shares[~is_kept].sum())
 
 

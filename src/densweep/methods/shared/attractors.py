@@ -9,8 +9,8 @@ from densweep.engine.search import find_hierarchies
 from densweep.methods.shared.kernel_density import (
     CUBE_DIAGONAL,
     Landscape,
+    cubes_of,
     euclidean,
-    group_by_cube,
     group_equal,
     landscape_of,
 )
@@ -43,24 +43,44 @@ def find_peaks(landscape: Landscape) -> Peaks:
 
 
 def _climb(landscape: Landscape) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Climb from every site at once. Climbs that meet in a cube go on as the highest of them.
+    """Climb from every site at once. A climb that enters a cube on another's trail ends with it.
 
     Returns where each climb stopped, the density there, and the climb that finished it.
     """
     places, heights = landscape.sites.copy(), np.empty(len(landscape.sites))
-    leader, moving = np.arange(len(places)), np.arange(len(places))
+    moving, trails = np.arange(len(places)), _Trails(len(places))
     for _ in range(_MOST_STEPS):
         heights[moving], steps = landscape.density_and_step(places[moving])
         places[moving] += steps
         moving = moving[np.linalg.norm(steps, axis=1) > _LEAST_STEP]
+        moving = moving[trails.extend(moving, places[moving])]
         if not len(moving):
             break
-        highest, cube = group_by_cube(places[moving], -heights[moving])
-        leader[moving] = moving[highest[cube]]
-        moving = np.sort(moving[highest])
-    while (leader != leader[leader]).any():
-        leader = leader[leader]
-    return places, heights, leader
+    return places, heights, np.array([trails.finisher(climb) for climb in range(len(places))])
+
+
+class _Trails:
+    """The first climb to visit each cube, and the climb that each has joined."""
+
+    def __init__(self, climbs: int) -> None:
+        self._first: dict[int, int] = {}  # by a hash, as a cube takes 8 bytes a column
+        self._joined = list(range(climbs))
+
+    def extend(self, climbs: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """Move the climbs to these places. Return which of them are still on their own."""
+        cubes = cubes_of(places).view(f"V{places.itemsize * places.shape[1]}").ravel().tolist()
+        leaders = []
+        for climb, cube in zip(climbs.tolist(), map(hash, cubes), strict=True):
+            self._joined[climb] = self.finisher(self._first.setdefault(cube, climb))
+            leaders.append(self._joined[climb])
+        return climbs == leaders
+
+    def finisher(self, climb: int) -> int:
+        joined = self._joined
+        while joined[climb] != climb:
+            joined[climb] = joined[joined[climb]]
+            climb = joined[climb]
+        return climb
 
 
 def find_passes(landscape: Landscape, peaks: Peaks) -> Passes:

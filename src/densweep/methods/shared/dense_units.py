@@ -5,8 +5,9 @@ projections have dense units, and only inside the dense units of one of them.
 """
 
 import math
-from collections.abc import Iterator
-from itertools import combinations, groupby
+from collections.abc import Iterable, Iterator
+from heapq import heappop, heappush
+from itertools import chain, combinations, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,8 @@ from densweep.engine.memory import require_memory
 from densweep.errors import InputError
 
 MOST_SUBSPACES, MOST_UNITS = 10_000, 200_000
-KEPT_IN_A_LEVEL = 256  # when pruning: enough for all projections of a cluster in ten columns
+# When pruning. A cluster in ten columns has 252 projections of five.
+_SUBSPACES_IN_A_LEVEL, _UNITS_IN_A_LEVEL = 256, 18_000
 _LIFT, _LIFT_OVER_TOP = 1.5, 1.15  # over the share of its interval, or of the fullest one
 _EVIDENCE_OF_CHANCE = 3.0  # which about one unit in 140 reaches
 _VALUES_AT_ONCE = 2**17
@@ -61,11 +63,19 @@ def locate(subspace: Subspace, grid: Grid) -> tuple[np.ndarray, np.ndarray]:
     if subspace.parent is None:
         return np.arange(grid.cells.shape[1]), np.zeros(grid.cells.shape[1], np.intp)
     rows, earlier = locate(subspace.parent, grid)
-    unit_in_slot = np.full(len(subspace.parent.slots) * grid.intervals, -1)
-    unit_in_slot[subspace.slots] = np.arange(len(subspace.slots))
-    unit = unit_in_slot[earlier * grid.intervals + grid.cells[subspace.columns[-1]][rows]]
-    inside = np.flatnonzero(unit >= 0)
-    return rows[inside], unit[inside]
+    slot_of_row = earlier * grid.intervals + grid.cells[subspace.columns[-1]][rows]
+    return in_slots(rows, slot_of_row, subspace.slots)
+
+
+def in_slots(
+    rows: np.ndarray, slot_of_row: np.ndarray, slots: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that are in one of `slots`, which ascend, and the position of each one's slot."""
+    positions = np.full(slots[-1] + 2, -1, np.int32)
+    positions[slots] = np.arange(len(slots))
+    position = positions.take(slot_of_row, mode="clip")
+    inside = np.flatnonzero(position >= 0)
+    return rows[inside], position[inside].astype(np.intp)
 
 
 def find_subspaces(grid: Grid, density: float, prune: bool) -> list[Subspace]:
@@ -75,38 +85,40 @@ def find_subspaces(grid: Grid, density: float, prune: bool) -> list[Subspace]:
     shares = np.maximum(shares, 1 / grid.intervals)
     whole = Subspace((), None, np.zeros(1, np.intp), np.array([rows]), np.zeros(1))
     found: list[Subspace] = []
-    joins = [(whole, grid.columns)]
+    joins, units = [(whole, grid.columns)], 0
     while joins:
-        is_pruned = prune and bool(found)
-        level: list[Subspace] = []
-        units = sum(len(each.slots) for each in found)
-        for parent, columns in joins:
-            new = list(_extend(parent, columns, grid, shares, density, is_pruned))
-            level += new
-            if is_pruned:
-                level = _strongest(level)
-            else:
-                units += sum(len(each.slots) for each in new)
-                _refuse_explosion(len(found) + len(level), units, density, grid.intervals)
-        found += level
-        joins = list(_candidates(level))
+        is_pruned, start = prune and bool(found), len(found)
+        level = chain.from_iterable(
+            [_extend(*join, grid, shares, density, is_pruned) for join in joins]
+        )
+        for subspace in _strongest(level) if is_pruned else level:
+            found.append(subspace)
+            units += len(subspace.slots)
+            if len(found) > MOST_SUBSPACES or units > MOST_UNITS:
+                raise _explosion(units, density, prune)
+        joins = list(_candidates(found[start:]))
     return found
 
 
-def _strongest(level: list[Subspace]) -> list[Subspace]:
-    if len(level) <= KEPT_IN_A_LEVEL:
-        return level
-    ranks = np.argsort([-each.surplus.sum() for each in level], kind="stable")
-    return [level[at] for at in np.sort(ranks[:KEPT_IN_A_LEVEL])]
+def _strongest(level: Iterable[Subspace]) -> list[Subspace]:
+    """Those with the most surplus rows that fit in a level, or one at least, in their order."""
+    kept: list[tuple[float, int, Subspace]] = []
+    units = 0
+    for at, subspace in enumerate(level):
+        heappush(kept, (subspace.surplus.sum(), -at, subspace))
+        units += len(subspace.slots)
+        while len(kept) > (_SUBSPACES_IN_A_LEVEL if units <= _UNITS_IN_A_LEVEL else 1):
+            units -= len(heappop(kept)[-1].slots)
+    return sorted((subspace for *_, subspace in kept), key=lambda subspace: subspace.columns)
 
 
-def _refuse_explosion(subspaces: int, units: int, density: float, intervals: int) -> None:
-    if subspaces > MOST_SUBSPACES or units > MOST_UNITS:
-        what = f"{MOST_UNITS:,} units" if units > MOST_UNITS else f"{MOST_SUBSPACES:,} subspaces"
-        raise InputError(
-            f"clique finds more than {what} dense at density {density} with {intervals} "
-            "intervals; raise the density, use fewer columns, or set prune to true"
-        )
+def _explosion(units: int, density: float, prune: bool) -> InputError:
+    what = f"{MOST_UNITS:,} units" if units > MOST_UNITS else f"{MOST_SUBSPACES:,} subspaces"
+    other = "use fewer intervals" if prune else "set prune to true"
+    return InputError(
+        f"clique finds more than {what} dense at a density of {density}; "
+        f"raise the density, use fewer columns, or {other}"
+    )
 
 
 def _candidates(level: list[Subspace]) -> Iterator[tuple[Subspace, list[int]]]:

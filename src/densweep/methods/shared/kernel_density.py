@@ -1,8 +1,8 @@
 """A sum of Gaussian kernels over nearby cubes of rows. All lengths are in bandwidths.
 
 Two shortcuts keep it local, whatever the width:
-- The rows of a small cube act from their mean, which is called a *site*. Their pull at distance r
-  is then too large by a factor of at most exp(1/72), or too small by at most exp(r^2/72).
+- The rows of a small cube act from their mean, which is called a *site*. Their kernels at distance
+  r then sum too high by a factor of at most exp(1/72), or too low by at most exp(r^2/72).
 - Sites beyond `REACH` are left out, which loses less than 4e-6 for each of their rows.
 """
 
@@ -59,9 +59,8 @@ class Landscape(NamedTuple):
         filled = np.concatenate([places, places[-1:].repeat(-size % WIDTH, axis=0)])
         tiles = filled.reshape(-1, WIDTH, width).swapaxes(1, 2).reshape(-1, width * WIDTH)
         tiles, results = np.ascontiguousarray(tiles), np.zeros((len(tiles), count * WIDTH))
-        share = (
-            min(_VALUES_IN_A_TASK // self.sites.size, self.workers.share(size) // 2) // WIDTH + 1
-        )
+        most = min(_VALUES_IN_A_TASK // self.sites.size, self.workers.share(size) // 2)
+        share = most // WIDTH + 1
 
         def run(at: int) -> None:
             task(tiles[at : at + share], results[at : at + share], at * WIDTH)
@@ -79,7 +78,7 @@ def euclidean(places: np.ndarray) -> Points:
 
 def landscape_of(places: np.ndarray, workers: Workers) -> tuple[Landscape, np.ndarray]:
     """The landscape of kernels at `places`, and the site of each."""
-    first, cube = group_by_cube(places)
+    first, cube = group_equal(cubes_of(places))
     weights = np.bincount(cube).astype(np.float64)
     # Offsets are summed, not coordinates, so that equal rows stay exactly where they are.
     offsets = [np.bincount(cube, column) for column in (places - places[first][cube]).T]
@@ -89,8 +88,8 @@ def landscape_of(places: np.ndarray, workers: Workers) -> tuple[Landscape, np.nd
     return landscape, np.argsort(tree.order)[cube]
 
 
-def group_by_cube(places: np.ndarray, *ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return group_equal(np.floor(places * (places.shape[1] ** 0.5 / CUBE_DIAGONAL)), *ranks)
+def cubes_of(places: np.ndarray) -> np.ndarray:
+    return np.floor(places * (places.shape[1] ** 0.5 / CUBE_DIAGONAL))
 
 
 def group_equal(keys: np.ndarray, *ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

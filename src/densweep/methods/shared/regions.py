@@ -12,6 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from densweep.errors import InputError
+
+_MOST_COVERED = 10_000_000  # units, counted once for each box
+
 
 class Region(NamedTuple):
     members: list[int]  # positions among the given units, ascending
@@ -40,7 +44,7 @@ def connected_regions(units: np.ndarray, intervals: int) -> Iterator[Region]:
 
 def _maximal_boxes(region: set[int], strides: list[int]) -> list[list[int]]:
     """Greedy growth: from each unit not yet covered, as far as possible in column after column."""
-    boxes, covered = [], set[int]()
+    boxes, covered, volume = [], set[int](), 0
     for start in sorted(region):
         if start not in covered:
             box = [start]
@@ -48,6 +52,12 @@ def _maximal_boxes(region: set[int], strides: list[int]) -> list[list[int]]:
                 box = [*_layers(box, -stride, region), *box, *_layers(box, stride, region)]
             boxes.append(box)
             covered.update(box)
+            volume += len(box)
+            if volume > _MOST_COVERED:
+                raise InputError(
+                    f"a cluster of {len(region):,} units takes too many boxes to describe; "
+                    "use fewer intervals"
+                )
     return boxes
 
 
