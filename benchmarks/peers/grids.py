@@ -53,11 +53,11 @@ def references(data: Path) -> Iterator[tuple[str, str, bool]]:
     table = planted(100_000)
     for parameters in {}, {"intervals": 10, "density": 0.015}:
         found = densweep.cluster(table, "clique", **parameters)
-        named = sorted({tuple(each["columns"]) for each in found.subspaces if each["label"] >= 0})
+        named = sorted({tuple(each["columns"]) for each in found.subspaces if each["columns"][2:]})
         took = seconds(lambda given=parameters: densweep.cluster(table, "clique", **given))
         yield (
             f"CLIQUE, 100,000 x 30, clusters planted in 3 columns, {parameters or 'defaults'}",
-            f"columns {named} in {duration(took)}",
+            f"subspaces of three or more columns: {named}, in {duration(took)}",
             named == list(map(tuple, PLANTED)),
         )
 

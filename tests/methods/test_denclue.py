@@ -104,6 +104,18 @@ def test_two_piles_join_up_to_the_density_halfway_between_them():
         assert (found.clusters, len(found.attractors)) == (clusters, 2)
 
 
+def test_a_plateau_on_which_every_row_is_an_attractor_is_one_cluster():
+    lattice = np.indices((20, 20)).reshape(2, -1).T
+    for threshold, clusters in (0.75, 1), (1.0, 400):
+        found = densweep.cluster(lattice, "denclue", bandwidth=0.38, threshold=threshold)
+        assert (found.clusters, len(found.attractors)) == (clusters, 400)
+
+
+def test_a_few_piles_of_equal_rows_stay_apart_by_default():
+    found = densweep.cluster(np.eye(3).repeat(30, axis=0), "denclue")
+    assert found.labels.tolist() == np.arange(3).repeat(30).tolist()
+
+
 def test_a_sparse_row_is_no_noise_if_it_climbs_to_a_dense_attractor():
     found = densweep.cluster([[0.0]] * 50 + [[2.5], [20]], "denclue", bandwidth=1, threshold=10)
     assert found.density[50] < 10

@@ -10,15 +10,17 @@ from densweep.engine.memory import require_memory
 from densweep.engine.pairs import distances_from, space_of
 from densweep.engine.workers import Workers
 from densweep.errors import InputError
-from densweep.methods.shared.attractors import Passes, Peaks, find_passes, find_peaks, join_peaks
+from densweep.methods.shared.attractors import find_peaks
 from densweep.methods.shared.kernel_density import euclidean, landscape_of
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
+from densweep.methods.shared.passes import Passes
 from densweep.methods.shared.ranges import require_between
 from densweep.stats.candidates import rounded
 from densweep.stats.sample import some_rows
 
 _SAMPLE_ROWS, _MEASURED_ROWS = 4000, 250
 _SHARE_OF_DISTANCE = 0.5
+_FEW_PILES = 12
 _THRESHOLDS_TRIED = 48
 _ABOVE_ONE_ROW = 1.5
 _CHANCE_RISE = 0.85  # in the root of the density, whose sampling error is the same at any height
@@ -48,15 +50,16 @@ def fit(data: Data, bandwidth: float | None = None, threshold: float | None = No
         places = _in_bandwidths(data.table - origin, bandwidth)
         landscape, site = landscape_of(places, workers)
         peaks = find_peaks(landscape)
-        passes = find_passes(landscape, peaks)
+        passes, peak = Passes(landscape, peaks).explored(0.0), peaks.of_site[site]
+        if threshold is None:
+            threshold, passes = _usual_threshold(passes, np.bincount(peak) / data.rows)
+        else:
+            passes = passes.explored(threshold)
         density, by_site = np.empty(data.rows), np.argsort(site, kind="stable")
         density[by_site] = landscape.density(places[by_site])
-    peak = peaks.of_site[site]
-    if threshold is None:
-        threshold = _clearest_threshold(peaks, passes, np.bincount(peak) / data.rows)
     by_height = np.argsort(-peaks.heights, kind="stable")
     return Attractors(
-        by_first_row(join_peaks(peaks, passes, threshold)[peak]),
+        by_first_row(passes.joined(threshold)[peak]),
         {"bandwidth": bandwidth, "threshold": float(threshold)},
         density,
         origin + peaks.places[by_height] * bandwidth,
@@ -86,32 +89,48 @@ def _usual_bandwidth(table: np.ndarray, workers: Workers) -> float:
     places = (distinct - distinct[0]) / scale
     distances = distances_from(space_of(euclidean(places)), measured, workers)
     usual = scale * np.median(np.partition(distances, rank, axis=1)[:, rank])
+    if len(distinct) <= min(_FEW_PILES, len(sample) / 4):
+        usual /= 2  # or the nearest piles would just melt into one peak
     return rounded(_SHARE_OF_DISTANCE * usual, 2) or 1.0
 
 
-def _clearest_threshold(peaks: Peaks, passes: Passes, shares: np.ndarray) -> float:
-    top = peaks.heights.max()
+def _usual_threshold(passes: Passes, shares: np.ndarray) -> tuple[float, Passes]:
+    """With the passes explored at it. A new pass may spoil the first choice, so there are two."""
+    first = _clearest_threshold(passes, shares)
+    explored = passes.explored(first)
+    second = _clearest_threshold(explored, shares)
+    return second, explored if second == first else passes.explored(second)
+
+
+def _clearest_threshold(passes: Passes, shares: np.ndarray) -> float:
+    top = passes.peaks.heights.max()
     roots = np.linspace(min(_ABOVE_ONE_ROW, top / 2) ** 0.5, top**0.5, _THRESHOLDS_TRIED + 1)
     tried = sorted({rounded(root**2, 3) for root in roots[:-1]})
-    return max(tried, key=lambda threshold: _clarity(peaks, passes, shares, threshold))
+    return max(tried, key=lambda threshold: _clarity(passes, shares, threshold))
 
 
-def _clarity(peaks: Peaks, passes: Passes, shares: np.ndarray, threshold: float) -> float:
+def _clarity(passes: Passes, shares: np.ndarray, threshold: float) -> float:
     """The share of pairs of rows that clear clusters part, less that of doubtful ones and noise.
 
     A cluster is clear if its peaks, on average, rise well above its highest pass to another.
     The highest peak alone would often do so by chance.
     """
-    joined = join_peaks(peaks, passes, threshold)
+    joined = passes.joined(threshold)
     is_kept, sides = joined != NOISE, joined[passes.pairs]
     is_between = (sides != NOISE).all(axis=1) & (sides[:, 0] != sides[:, 1])
     foot = np.ones(len(joined))
     np.maximum.at(foot, sides[is_between].ravel(), passes.heights[is_between].repeat(2))
     clusters, own = np.unique(joined[is_kept], return_inverse=True)
     sizes = np.bincount(own, shares[is_kept])
-    top = np.bincount(own, (shares * peaks.heights)[is_kept]) / sizes
+    top = np.bincount(own, (shares * passes.peaks.heights)[is_kept]) / sizes
     trust = np.clip((np.sqrt(top) - np.sqrt(foot[clusters])) / _CHANCE_RISE - 1, -1, 1)
     return float((sizes * (1 - sizes / sizes.sum()) * trust).sum() - shares[~is_kept].sum())
+
+
+def _most_rows(data: Data) -> int:
+    """Beyond a few columns, most rows are within reach of each other, and time is quadratic."""
+    quadratic = max(3000, math.isqrt(2_000_000_000 // (data.width + 3)))
+    return {1: 1_000_000, 2: 200_000, 3: 30_000}.get(data.width, quadratic)
 
 
 METHOD = Method(
@@ -120,5 +139,5 @@ METHOD = Method(
     citation="Hinneburg and Keim (1998); Hinneburg and Gabriel (2007)",
     fit=fit,
     needs=Needs.EUCLIDEAN,
-    most_rows=lambda data: {1: 500_000, 2: 150_000, 3: 20_000, 4: 10_000}.get(data.width, 3000),
+    most_rows=_most_rows,
 )
