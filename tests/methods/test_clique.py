@@ -175,6 +175,11 @@ def test_equal_rows_are_one_cluster(rows):
     assert found.subspaces[0]["ranges"] == [[[0.1, 0.1]]]
 
 
+def test_the_default_density_is_not_rounded_above_the_units_it_should_keep():
+    for piles in range(2, 10):
+        assert densweep.cluster(np.arange(piles).repeat(500)[:, None], "clique").noise == 0
+
+
 def test_without_a_dense_unit_every_row_is_noise():
     found = densweep.cluster(lumps(0), "clique", density=0.99)
     assert (found.subspaces, found.noise) == ([], 400)

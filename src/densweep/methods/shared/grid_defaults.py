@@ -23,7 +23,9 @@ def usual_setting(
     if len(columns) <= FEW_COLUMNS:
         cells = grid_over(sample, *bounds, finest, columns).cells[columns]
         counts = np.unique(cells, axis=1, return_counts=True)[1]
-        return finest, rounded((_count_at(counts, counts, 0.9) - 0.5) / len(sample), 2)
+        count = _count_at(counts, counts, 0.9)
+        # Far enough below it that rounding up cannot shut those units out.
+        return finest, rounded(min(count - 0.5, 0.9 * count) / len(sample), 2)
     least = float(np.clip(4.5 / len(sample), 0.002, 0.1))
     for tried in [finest, *(each for each in _COARSER if each < finest and not intervals)]:
         grid = grid_over(sample, *bounds, tried, columns)
