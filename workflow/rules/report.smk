@@ -1,5 +1,43 @@
 # The page that people read.
 
+from densweep.report.command import commands
+
+
+rule explorer:
+    """A sample of the rows, with their clusters in every cell."""
+    input:
+        table=TABLE,
+        used=rules.prepare.output.used,
+        record=rules.prepare.output.record,
+        points=each_variant(POINTS),
+        cells=over_grid(CELL),
+        hierarchies=over_grid(HIERARCHY),
+        shown_cells=at_shown_cell(CELL),
+        shown_hierarchies=at_shown_cell(HIERARCHY),
+        awaited_grid=awaited_for_grid,
+        awaited_cell=awaited_for_cell,
+    output:
+        explorer="{study}/steps/explorer.json",
+    log:
+        "{study}/steps/logs/explorer.log",
+    group:
+        "results"
+    conda:
+        SHELL
+    resources:
+        **needs(600, row=200, cell=60),
+    params:
+        grid=lambda wildcards: json.dumps(full_grid(wildcards.study)),
+        cell=shown_cell,
+        show=setting(lambda study: getattr(study, "show", [])),
+    shell:
+        job(
+            "explorer",
+            input="table used record points cells hierarchies shown_cells shown_hierarchies",
+            output="explorer",
+            params="grid cell show",
+        )
+
 
 rule report:
     """The findings, for people."""
@@ -7,22 +45,31 @@ rule report:
         summary=rules.summarize.output.summary,
         record=rules.prepare.output.record,
         explanation=rules.explain.output.explanation,
+        clusters=rules.explain.output.clusters,
         sweep=rules.sweep_table.output.sweep,
+        explorer=rules.explorer.output.explorer,
+        dependence=lambda wildcards: if_tested(
+            wildcards.study, f"{wildcards.study}/steps/dependence.json"
+        ),
         lesson=if_lesson("{study}/lesson.json"),
+        rings=if_lesson(COMPARISON.format(study=RINGS)) if methods_of(LESSON) else [],
         figures=lambda wildcards: study_figures(wildcards.study, "png"),
     output:
         report="{study}/report.html",
     log:
         "{study}/steps/logs/report.log",
-    threads: 1
+    group:
+        "results"
+    conda:
+        SHELL
     resources:
-        mem_mb=200,
+        **needs(300),
     params:
-        code=code("report"),
+        commands=setting(commands),
     shell:
-        JOB
-        + (
-            "--summary {input.summary:q} --record {input.record:q}"
-            " --explanation {input.explanation:q} --sweep {input.sweep:q}"
-            " --lesson {input.lesson:q} --figures {input.figures:q} --report {output.report:q}"
+        job(
+            "report",
+            input="summary record explanation clusters sweep explorer dependence lesson rings figures",
+            output="report",
+            params="commands",
         )

@@ -12,6 +12,17 @@ def span(numbers: list[int], noun: str) -> str:
     return count(high, noun) if low == high else f"{low:,} to {count(high, noun)}"
 
 
+def percent(share: float) -> str:
+    """Only none reads as 0%, and only all as 100%."""
+    if 0 < share < 0.0005 or 0.9995 <= share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
 def setting(cell: dict[str, Any]) -> str:
     return f"eps {cell['eps']}, MinPts {cell['min_pts']}"
 
