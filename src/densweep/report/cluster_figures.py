@@ -40,7 +40,7 @@ def rings_figure(rings: dict[str, Any]) -> Figure:
     titles = {"kmeans": "k-means, k = 2", "dbscan": f"DBSCAN, {wording.setting(rings['setting'])}"}
     criteria = {"distance_to_means": "distance to means", "longest_link": "longest link"}
     notes = ["By both criteria, lower is better."]
-    figure, (panels,) = new_figure("Two rings, two methods", notes, 4.6, (1, 2), sharey=True)
+    figure, (panels,) = new_figure("Two rings, two methods", notes, 4.8, (1, 2), sharey=True)
     for axes, (method, title) in zip(panels, titles.items(), strict=True):
         _draw(axes, points, np.array(rings["labels"][method]), np.arange(len(points)))
         lines = [title]

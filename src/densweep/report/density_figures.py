@@ -14,12 +14,12 @@ from densweep.report import wording
 from densweep.report.cluster_marks import cluster_legend, draw_bars, point_size
 from densweep.report.compared import Compared
 from densweep.report.frame import Frame, sample_note
-from densweep.report.palette import INK, ranks_of_rows
+from densweep.report.palette import INK, RED, ranks_of_rows
 from densweep.report.style import new_figure
 
 _MOST_ROWS, _MOST_STARS = 8000, 20
 _DENSITY = "density (rows nearby)"
-_STAR = {"ls": "", "marker": "*", "ms": 11, "mfc": "white", "mec": INK, "mew": 0.9, "zorder": 4}
+_STAR = {"ls": "", "marker": "*", "ms": 12, "mfc": RED, "mec": "white", "mew": 0.7, "zorder": 4}
 
 
 def reachability_figure(compared: Compared) -> Figure:
@@ -85,7 +85,7 @@ def density_figure(compared: Compared) -> Figure:
     order = np.lexsort([density, row_ranks, row_ranks == NOISE])
     draw_bars(profile, density[order], row_ranks[order])
     ends = np.searchsorted(row_ranks[order][: (row_ranks != NOISE).sum()], ranks[starred], "right")
-    stars = profile.plot(ends, heights, **_STAR, label="attractor", clip_on=False)
+    stars = profile.plot(ends, heights, **_STAR, label="attractor")
     line = _level(profile, threshold, "threshold")
     cluster_legend(profile, result.labels, ranks, [*stars[: len(ranks)], line], as_bars=True)
     profile.locator_params("x", nbins=3)

@@ -26,7 +26,7 @@ class Frame:
         shown = everything[(is_whole | is_near).all(axis=1)]
         self.middle = (shown.min(axis=0) + shown.max(axis=0)) / 2
         self.reach = 0.54 * np.ptp(shown, axis=0)
-        is_flat = self.reach <= 1e-12 * np.abs(shown).max()
+        is_flat = self.reach <= 1e-12 * np.abs(self.middle)
         if isinstance(view.aspect, str) or is_flat.all():
             self.reach[is_flat] = np.maximum(1e-9 * np.abs(self.middle[is_flat]), 0.5)
         if not isinstance(view.aspect, str):

@@ -8,7 +8,7 @@ from densweep.stats.overlap import Overlaps, cluster_sizes
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN = "#0072B2", "#E69F00", "#009E73"
 PURPLE, SKY, RED = "#CC79A7", "#56B4E9", "#D55E00"
-INK, SOFT_INK, GREY, PALE, FAINT = "#222222", "#555555", "#808080", "#C8C8C8", "#F4F4F4"
+INK, SOFT_INK, GREY, PALE, FAINT = "#222222", "#555555", "#808080", "#C8C8C8", "#ECECEC"
 
 # The cluster of rank r takes colour r, and they repeat after the last.
 CLUSTER_COLORS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)

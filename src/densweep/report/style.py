@@ -26,6 +26,7 @@ mpl.rcParams.update(
     {
         "figure.dpi": 150,
         "figure.constrained_layout.w_pad": _MARGIN,
+        "figure.constrained_layout.h_pad": 0.06,
         "font.size": 10,
         "axes.titlesize": 10.5,
         "axes.titlelocation": "left",

@@ -9,6 +9,7 @@ from densweep.stats.sample import SEED, some_rows
 
 _FEWEST_ROWS, _MOST_ROWS, _MOST_VALUES = 1000, 20_000, 4_000_000
 _MOST_COLUMNS, _MOST_LEVELS = 1000, 50
+_ROUNDING = 1e-14  # an axis with less of the variance would only magnify rounding errors
 
 
 class View(NamedTuple):
@@ -122,4 +123,5 @@ def _leading(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     values, vectors = np.linalg.eigh(np.pad(symmetric, (0, int(size == 1))))
     values, vectors = values[:-3:-1], vectors[:size, :-3:-1]
     vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), [0, 1]])
-    return np.maximum(values, 0) / (np.trace(symmetric) or 1), vectors
+    shares = np.maximum(values, 0) / (np.trace(symmetric) or 1)
+    return shares, vectors * (shares > _ROUNDING)
