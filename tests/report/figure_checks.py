@@ -11,7 +11,7 @@ from densweep.engine.metrics import Metric
 from densweep.report.style import save
 
 TURKISH = "Müşteri başına aylık doğalgaz tüketimi, İstanbul Şişli ilçesi ($ / m³)"  # noqa: RUF001
-HOSTILE = "価格 $\\frac{x$ <b>&\x00\n" + "W" * 60
+HOSTILE = "価格 $\\frac{x$ " + "W" * 60 + "\x00\n<b>&"
 
 
 def prepared(values, names=None, metric="euclidean", is_scaled=True):

@@ -61,7 +61,8 @@ def test_names_stay_text_and_the_same_figure_is_the_same_bytes(tmp_path):
     words = "".join(ElementTree.fromstring(saved[0][1]).itertext())
     assert TURKISH[:14] in words
     assert "($ / m³)" in words
-    assert "価格 $\\frac{x$ <b>" in words
+    assert "価格 $\\frac{x$" in words
+    assert "<b>&" in words
 
 
 def test_a_large_table_is_sampled_into_a_small_file_on_white(tmp_path):

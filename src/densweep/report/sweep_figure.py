@@ -42,7 +42,8 @@ def sweep_figure(sweep: list[dict[str, Any]], marked: dict[str, Any], unit: str)
     edges = np.arange(len(eps) + 1) - 0.5, np.arange(len(min_pts) + 1) - 0.5
     for row, (name, values, colors, norm, write) in zip(panels, maps, strict=True):
         for axes, variant, cells in zip(row, variants, values, strict=True):
-            image = axes.pcolormesh(*edges, cells.T, cmap=colors, norm=norm, rasterized=not is_annotated)
+            image = axes.pcolormesh(*edges, cells.T, cmap=colors, norm=norm)
+            image.set_rasterized(not is_annotated)
             axes.set_title(f"{variant.capitalize()}: {name}")
             if is_annotated:
                 _annotate(axes, cells, norm, write, min(10, 8.5 * letters / longest / len(eps)))
