@@ -38,8 +38,8 @@ def _spelt(key: str, value: Any) -> str:
     if key == "methods" and not value:
         return "none"
     if isinstance(value, list):
-        csv.writer(line := io.StringIO(), lineterminator="").writerow(value)
-        return line.getvalue()
+        csv.writer(line := io.StringIO()).writerow(value)
+        return line.getvalue().removesuffix("\r\n")
     if isinstance(value, str):
         return "tab" if (key, value) == ("delimiter", "\t") else value
     return json.dumps(value, ensure_ascii=False)

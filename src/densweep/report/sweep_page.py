@@ -59,7 +59,9 @@ def _against_shuffles(band: dict[str, Any] | None, summary: dict[str, Any]) -> d
     if band["rows"] < summary["rows"]["used"]:
         note += " A sample is sparser than the table"
         is_blind = band["noise_observed"] == band["noise_low"] == band["rows"]
-        note += ": here it is all noise, and tells nothing." if is_blind else ", so its counts differ."
+        note += (
+            ": here it is all noise, and tells nothing." if is_blind else ", so its counts differ."
+        )
     nouns = {"clusters": "cluster", "noise": "noise row"}
     return {"bands": [_band(band, *noun) for noun in nouns.items()], "band_note": note}
 
