@@ -1,4 +1,4 @@
-"""DENCLUE against the engine's own sweep, and what the defaults of DENCLUE and CLIQUE find."""
+"""DENCLUE against the engine's own sweep, CLIQUE against ELKI, and what their defaults find."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 from timing import duration, seconds
 
 import densweep
+from peers import elki
 from peers.race import Race
 
 PLANTED = [3, 11, 27], [5, 8, 20]
@@ -20,6 +21,19 @@ def races(data: Path) -> Iterator[Race]:
     yield against_sweep("blobs", workloads.blobs(100_000, 2))
     yield against_sweep("other blobs", workloads.blobs(100_000, 2, seed=7))
     yield against_sweep("rounded blobs", workloads.blobs(100_000, 2, seed=3).round(1))
+    yield against_elki(elki.off_the_grid_lines(planted(100_000), 10), 10, 0.015005)
+
+
+def against_elki(table: np.ndarray, intervals: int, density: float) -> Race:
+    def ours() -> list:
+        found = densweep.cluster(table, "clique", intervals=intervals, density=density)
+        return sorted([it["positions"], unit] for it in found.subspaces for unit in it["units"])
+
+    theirs, expected = elki.dense_units(table, intervals, density)
+    is_same = ours() == expected
+    quality = f"{'the same' if is_same else 'not its'} {len(expected)} dense units"
+    case = f"CLIQUE, {len(table):,} x {table.shape[1]}"
+    return Race(case, "ELKI", seconds(ours), theirs, 2, quality, is_same)
 
 
 def against_sweep(name: str, points: np.ndarray) -> Race:

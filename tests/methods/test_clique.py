@@ -1,4 +1,4 @@
-"""CLIQUE against its definition: the full grid of every subspace."""
+"""CLIQUE against its definition, the full grid of every subspace, and against ELKI."""
 
 import json
 from itertools import combinations
@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from oracle import CASES
 from scipy import ndimage
 from sklearn.metrics import adjusted_rand_score
 
@@ -62,6 +63,14 @@ def test_clusters_are_those_of_the_full_grids(seed, intervals, density, is_round
     found = densweep.cluster(table, "clique", intervals=intervals, density=density)
     assert as_found(found) == every_cluster(table, intervals, density)
     assert [each["size"] for each in found.subspaces] == list(map(len, as_found(found).values()))
+
+
+@pytest.mark.parametrize("case", json.loads((CASES / "methods/clique.json").read_text()))
+def test_dense_units_are_elkis(case):
+    options = {key: case[key] for key in ("intervals", "density")}
+    found = densweep.cluster(case["table"], "clique", **options).subspaces
+    assert max(len(columns) for columns, _ in case["units"]) > 2
+    assert sorted([it["positions"], unit] for it in found for unit in it["units"]) == case["units"]
 
 
 def test_a_unit_must_exceed_the_density_and_a_corner_does_not_connect():
