@@ -15,6 +15,7 @@ report: "workflow/report/workflow.rst"
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/common_jobs.smk"
+include: "workflow/rules/common_faults.smk"
 include: "workflow/rules/common_cells.smk"
 include: "workflow/rules/common_files.smk"
 include: "workflow/rules/tables.smk"

@@ -7,8 +7,9 @@ from densweep.study.job import run
 from densweep.study.points import load_points
 
 
-def main(points: Path, distances: Path, cells: Path) -> None:
+def main(points: Path, distances: Path) -> None:
     # Snakemake redoes the cells of today's grid. Those of an earlier grid would stay, and be stale.
+    cells = points.parents[2] / "cells" / points.parent.name
     for cell in cells.glob("eps_*/min_pts_*.npy"):
         cell.unlink()
         if not any(cell.parent.iterdir()):

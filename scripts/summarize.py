@@ -15,7 +15,7 @@ def main(
     checksum: str,
     summary: Path,
 ) -> None:
-    remove_stale(summary.parent, **kind)
+    remove_stale(stages[0].parents[1], **kind)
     findings = summarize({path.stem: read_json(path) for path in stages}, configuration)
     write_json(findings | {"provenance": provenance(configuration, checksum)}, summary)
 

@@ -8,7 +8,7 @@ from functools import cache
 
 from densweep.errors import BAD_INPUT, InputError
 from densweep.methods.shared.registry import FILES as METHOD_FILES
-from densweep.study import layout
+from densweep.study import layout, recovery
 from densweep.study.config import load_config
 from densweep.study.digests import code_digest, file_digest
 from densweep.study.layout import FIGURE_FORMATS, METHOD_FIGURES, SWEEP_FIGURES
@@ -30,7 +30,7 @@ ENABLED = [LESSON] * CONFIG.lesson.enabled + TABLES
 
 # Superseded by `job` and `needs` in common_jobs.smk, as are `code` and `memory`.
 PYTHON, SCRIPTS = sys.executable, str(ROOT / "scripts")
-JOB = "{PYTHON:q} -P {SCRIPTS:q}/{rule}.py --log {log:q} "
+JOB = "{PYTHON:q} -P -m densweep.study.job {SCRIPTS:q}/{rule}.py --log {log:q} "
 
 
 def one_of(folders):

@@ -21,7 +21,7 @@ def each_variant(pattern):
 def watched_file(wildcards):
     """Snakemake would take braces in a file's name for wildcards."""
     path = str(STUDIES[wildcards.study].path)
-    return [] if "{" in path else path
+    return [] if "{" in path else local(path)
 
 
 def batches(wildcards):

@@ -2,6 +2,7 @@
 
 # In a command, these paths would rerun every job once the checkout had moved.
 os.environ.update(DENSWEEP_PYTHON=sys.executable, DENSWEEP_SCRIPTS=str(ROOT / "scripts"))
+RUN = '"$DENSWEEP_PYTHON" -P -m densweep.study.job'
 SHELL = str(ROOT / "workflow" / "envs" / "shell.yaml")
 
 
@@ -10,7 +11,7 @@ def job(script, **names):
 
     It ends in a digest, so that an edit to the script, or to what it imports, reruns the rule.
     """
-    words = ['"$DENSWEEP_PYTHON" -P', f'"$DENSWEEP_SCRIPTS/{script}.py"', "--log {log:q}"]
+    words = [RUN, f'"$DENSWEEP_SCRIPTS/{script}.py"', "--log {log:q}"]
     for kind, listed in names.items():
         joint = " " if kind in ("input", "output") else "="
         words += [

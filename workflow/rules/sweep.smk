@@ -20,10 +20,8 @@ rule distances:
     threads: search_threads
     resources:
         **needs(600, row=500, cell=50, searches=True),
-    params:
-        cells=lambda wildcards: f"{wildcards.study}/cells/{wildcards.variant}",
     shell:
-        job("distances", input="points", output="distances", params="cells")
+        job("distances", input="points", output="distances")
 
 
 rule hierarchy:

@@ -32,6 +32,7 @@ rule prepare:
     """Choose the columns and scale them."""
     input:
         table=TABLE,
+        nothing=redo_unfinished,
     output:
         points="{study}/steps/real/points.npz",
         used="{study}/steps/used_rows.npy",

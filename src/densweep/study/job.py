@@ -1,22 +1,30 @@
-"""Run a script's `main` as a job: its parameters become options, and its errors one clear line."""
+"""Run a script's `main` as a job: its parameters become options, and its errors one clear line.
+
+Rules call `python -m densweep.study.job SCRIPT --log LOG ...`, which also logs a failed import.
+"""
 
 import argparse
+import faulthandler
 import json
 import resource
+import runpy
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any, TextIO, get_args, get_origin
 
 from densweep.errors import BAD_INPUT, FAILED, InputError
+from densweep.study.parts import Parts
 
+FINISHED = "Finished in "  # starts the last line of a successful job's log
 _OPTION_TYPES = (Path, str, int, float)
 
 
 def run(main: Callable[..., None]) -> None:
     """A parameter of any other type than a path, a string or a number is read as JSON."""
-    parser = argparse.ArgumentParser(description=sys.modules[main.__module__].__doc__)
+    parser = argparse.ArgumentParser(description=main.__globals__["__doc__"])
     parser.add_argument("--log", type=Path, required=True)
     for name, kind in main.__annotations__.items():
         if name != "return":
@@ -26,27 +34,46 @@ def run(main: Callable[..., None]) -> None:
             parser.add_argument(option, type=read, nargs="*" if is_list else None, required=True)
     arguments = vars(parser.parse_args())
 
-    with arguments.pop("log").open("w", encoding="utf-8", errors="backslashreplace") as log:
-        print(*sys.argv, file=log, flush=True)
+    with _logged(arguments.pop("log")) as log:
         started = time.perf_counter()
-        try:
-            main(**arguments)
-        except Exception as error:
-            is_bad_input = isinstance(error, InputError)
-            message = (
-                f"{BAD_INPUT}{error}"
-                if is_bad_input
-                else f"{FAILED}{type(error).__name__}: {error}"
-            )
-            if not is_bad_input:
-                import traceback
-
-                traceback.print_exc(file=log)
-            for stream in log, sys.stderr:
-                print(message, file=stream)
-            sys.exit(2 if is_bad_input else 1)
+        _call(main, arguments)
         seconds = time.perf_counter() - started
-        print(f"Finished in {seconds:.2f} s, with a peak of {_peak_mb():.0f} MB", file=log)
+        print(f"{FINISHED}{seconds:.2f} s, with a peak of {_peak_mb():.0f} MB", file=log)
+
+
+def _call(main: Callable[..., None], arguments: dict[str, Any]) -> None:
+    """Snakemake has checked the inputs and removed the outputs, so a missing path is an output."""
+
+    def redirected(value: Any) -> Any:
+        if isinstance(value, list):
+            return [redirected(each) for each in value]
+        return parts.beside(value) if isinstance(value, Path) and not value.exists() else value
+
+    with Parts() as parts:
+        main(**{name: redirected(value) for name, value in arguments.items()})
+
+
+@contextmanager
+def _logged(path: Path) -> Iterator[TextIO]:
+    """A failure goes to the terminal too, since a full disk leaves no room for it in the log."""
+    try:
+        with path.open("w", encoding="utf-8", errors="backslashreplace") as log:
+            print(*sys.argv, file=log, flush=True)
+            faulthandler.enable(log)
+            try:
+                yield log
+            finally:
+                faulthandler.disable()
+    except Exception as error:
+        import traceback
+
+        is_bad_input = isinstance(error, InputError)
+        cause = BAD_INPUT if is_bad_input else f"{FAILED}{type(error).__name__}: "
+        cause += " ".join(str(error).strip().splitlines())
+        with suppress(OSError), path.open("a", encoding="utf-8", errors="backslashreplace") as log:
+            print("" if is_bad_input else traceback.format_exc(), cause, sep="", file=log)
+        print(cause, file=sys.stderr)
+        sys.exit(2 if is_bad_input else 1)
 
 
 def _peak_mb() -> float:
@@ -61,3 +88,14 @@ def read_json(path: Path) -> Any:
 def write_json(content: Any, path: Path) -> None:
     text = json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False)
     path.write_text(text + "\n", encoding="utf-8")
+
+
+def _run_script() -> None:
+    del sys.argv[0]
+    with _logged(Path(sys.argv[sys.argv.index("--log") + 1])):
+        main = runpy.run_path(sys.argv[0])["main"]
+    run(main)
+
+
+if __name__ == "__main__":
+    _run_script()
