@@ -169,3 +169,12 @@ def test_options_after_two_dashes_go_to_snakemake(folder):
     )
     failed = densweep(folder, "run", FILE, "-o", "new", "--", "--no-such-option", check=False)
     assert (failed.returncode, "--no-such-option" in failed.stderr) == (1, True)
+
+
+def test_paths_in_snakemakes_options_start_where_the_user_stands(folder):
+    (folder / "mine").mkdir()
+    (folder / "mine/config.yaml").write_text("set-threads: {cell: 1}")
+    passed = ["run", FILE, "-o", OUT, "--", "--report", "r.html", "--workflow-profile"]
+    assert str(folder / "mine") in densweep(folder, *passed, "mine").stdout
+    assert (folder / "r.html").exists()
+    assert "no workflow profile slurn" in refusal(folder, *passed, "slurn")

@@ -1,5 +1,6 @@
 """densweep run, lesson and predict."""
 
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -9,6 +10,7 @@ from typing import Any
 
 import click
 
+from densweep.cli.draft import DRAFT, Draft
 from densweep.cli.folder import claimed
 from densweep.cli.launch import JobError, launch
 from densweep.errors import BAD_INPUT, FAILED, InputError
@@ -18,6 +20,7 @@ from densweep.study.job import read_json
 from densweep.study.layout import STEPS
 
 _DRY_RUN = {"-n", "--dry-run", "--dryrun"}
+_UNWRITABLE = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES}
 _VALUE_NAMES = {
     "eps": "LIST",
     "min_pts": "LIST",
@@ -83,7 +86,7 @@ def run(file: Path, folder: Path, snakemake: tuple[str, ...], **options: str | N
         table.refuse_overwriting(folder)
         # Relative paths let the file and the folder move together without a rerun.
         path = os.path.relpath(table.path.resolve(), (folder / STEPS).resolve())
-        entry = _given(options) | {"path": path, "folder": ".."}
+        entry = _given(options) | {"path": path, "folder": str(DRAFT)}
         _study({"lesson": {"enabled": False}, "tables": {"table": entry}}, folder, snakemake)
 
 
@@ -95,7 +98,8 @@ def lesson(folder: Path, snakemake: tuple[str, ...], **options: str | None) -> N
     """Reproduce the lesson."""
     with _reported():
         checked(Lesson, _given(options), _option_name)
-        _study({"lesson": _given(options) | {"enabled": True, "folder": ".."}}, folder, snakemake)
+        entry = _given(options) | {"enabled": True, "folder": str(DRAFT)}
+        _study({"lesson": entry}, folder, snakemake)
 
 
 @main.command()
@@ -124,15 +128,35 @@ def _study(config: dict[str, Any], folder: Path, options: Sequence[str]) -> None
         raise InputError(
             f"unexpected argument {options[0]!r}; separate a list's values with commas"
         )
-    with claimed(folder) as steps:
-        launch(config, steps, options)
-    if _DRY_RUN.intersection(options) or not (folder / "summary.json").exists():
-        click.echo((steps / "snakemake.log").read_text(encoding="utf-8"), nl=False)
-        return
+    with _writing_to(folder), claimed(folder) as lock, Draft(folder) as draft:
+        printed = launch(config, folder, options, lock)
+        if is_new := draft.is_newly_complete():
+            draft.publish()
+        is_published = draft.is_published()
+    is_repeat = "Nothing to be done" in printed and not _DRY_RUN.intersection(options)
+    if is_new or (is_published and (is_repeat or not options)):
+        _print_findings(folder)
+    else:
+        click.echo(printed, nl=False)
+        if not is_published:
+            click.echo(f"The study is unfinished, and waits in {draft.path}", err=True)
+
+
+def _print_findings(folder: Path) -> None:
     summary = read_json(folder / "summary.json")
     for line in [*wording.headline(summary), *(f"Warning: {each}" for each in summary["warnings"])]:
         click.echo(line)
     click.echo(f"Rows: {folder / 'labels.csv'}\nReport: {folder / 'report.html'}")
+
+
+@contextmanager
+def _writing_to(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _UNWRITABLE:
+            raise OSError(f"cannot write to {folder}: {error.strerror}") from None
+        raise
 
 
 @contextmanager
@@ -146,3 +170,6 @@ def _reported() -> Iterator[None]:
     except (JobError, OSError) as error:
         click.echo(f"{FAILED}{error}", err=True)
         sys.exit(1)
+    except KeyboardInterrupt:
+        click.echo("Interrupted. Run the same command to go on.", err=True)
+        sys.exit(130)

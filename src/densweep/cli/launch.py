@@ -1,24 +1,27 @@
 """Run Snakemake on one study, showing progress in place of its log."""
 
-import argparse
+import errno
+import os
 import re
-import signal
 import subprocess
 import sys
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from tqdm import tqdm
 
-from densweep.engine.workers import available_threads
 from densweep.errors import BAD_INPUT, FAILED, InputError
 from densweep.sources import PACKAGE
 from densweep.study.job import write_json
+from densweep.study.layout import STEPS
 
+CONFIG = "config.json"
 _PROGRESS = re.compile(r"(\d+) of (\d+) steps")
-_CORE_OPTIONS = re.compile(r"-j|-c|--jobs|--cores|--profile|--workflow-profile|--executor|-e$")
+_BAR = "{desc} {percentage:3.0f}%|{bar}| {n} of {total} steps, {elapsed}"
+# What Snakemake knows of a job that could not speak: its signal, or its state on a cluster.
+_FATE = re.compile(r"died with <Signals\.(\w+)|^ +message: (?!None)(.+)", re.MULTILINE)
 
 
 class JobError(RuntimeError):
@@ -31,63 +34,61 @@ def snakefile() -> Path:
     return packaged if packaged.exists() else PACKAGE.parents[1] / "Snakefile"
 
 
-def _with_profile_found(options: Sequence[str]) -> list[str]:
-    """Snakemake would not look in workflow/profiles, and ignores a profile that it cannot find."""
-    parser = argparse.ArgumentParser(add_help=False)
-    parser.add_argument("--workflow-profile", default="none")
-    known, others = parser.parse_known_args(options)
-    if (name := known.workflow_profile) == "none":
-        return list(options)
-    root = snakefile().parent
-    for base in Path(), Path("profiles"), root, root / "workflow" / "profiles":
-        if any((path := base / name).glob("*.yaml")) or path.is_file():
-            return ["--workflow-profile", str(path.absolute()), *others]
-    raise InputError(f"there is no workflow profile {name}")
-
-
-def launch(config: dict[str, Any], steps: Path, options: Sequence[str]) -> None:
-    """`steps` is the working directory. The caller holds its lock, so Snakemake needs none."""
-    write_json(config, steps / "config.json")
-    has_cores = any(_CORE_OPTIONS.match(option) for option in options)
-    command = [
-        *(sys.executable, "-P", "-m", "snakemake", "--snakefile", str(snakefile())),
-        *(
-            "--directory",
-            str(steps.absolute()),
-            "--configfile",
-            str(steps.absolute() / "config.json"),
-        ),
-        *([] if has_cores else ["--cores", str(available_threads())]),
-        *("--nolock", "--rerun-incomplete", "--scheduler", "greedy", *_with_profile_found(options)),
-    ]
-    log_path = steps / "snakemake.log"
-    causes: list[str] = []
-    last_lines: deque[str] = deque(maxlen=12)
-    layout = "{desc} {percentage:3.0f}%|{bar}| {n} of {total} steps, {elapsed}"
+def launch(config: dict[str, Any], folder: Path, options: Sequence[str], lock: IO[str]) -> str:
+    """Return what Snakemake printed."""
+    write_json(config, folder / STEPS / CONFIG)
+    log_path = folder / STEPS / "snakemake.log"
+    lines = []
     with (
-        log_path.open("w", encoding="utf-8") as log,
-        tqdm(total=1, desc="Working", leave=False, disable=None, bar_format=layout) as bar,
-        subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
-        ) as process,
+        log_path.open("w", encoding="utf-8", buffering=1) as log,
+        tqdm(total=1, desc="Working", leave=False, disable=None, bar_format=_BAR) as bar,
+        _started(folder, options, lock) as process,
     ):
-        assert process.stdout is not None
+        for line in process.stdout or ():
+            log.write(line)
+            lines.append(line)
+            if progress := _PROGRESS.match(line):
+                bar.n, bar.total = map(int, progress.groups())
+                bar.refresh()
+        if process.wait() != 0:
+            raise _failure(lines, process.returncode, log_path)
+    return "".join(lines)
+
+
+@contextmanager
+def _started(folder: Path, options: Sequence[str], lock: IO[str]) -> Iterator[subprocess.Popen]:
+    """As their standard input, the lock is held by Snakemake and by every job on this machine."""
+    lifeline, our_end = os.pipe()
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", "densweep.cli.runner", str(lifeline), folder, *options],
+        stdin=lock,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        pass_fds=[lifeline],
+        text=True,
+        errors="replace",
+    ) as process:
         try:
-            for line in process.stdout:
-                log.write(line)
-                last_lines.append(line)
-                if line.startswith((BAD_INPUT, FAILED)):
-                    causes.append(line.strip())
-                elif progress := _PROGRESS.match(line):
-                    bar.n, bar.total = map(int, progress.groups())
-                    bar.refresh()
-        except KeyboardInterrupt:
-            process.send_signal(signal.SIGINT)
-            log.write(process.communicate()[0])  # it removes half-written files before it exits
-            raise
-    if process.returncode == 0:
-        return
-    if causes and causes[0].startswith(BAD_INPUT):
-        raise InputError(causes[0].removeprefix(BAD_INPUT))
-    cause = causes[0].removeprefix(FAILED) if causes else "\n" + "".join(last_lines)
-    raise JobError(f"{cause}\nThe full log is {log_path}")
+            yield process
+        finally:
+            os.close(lifeline)
+            os.close(our_end)
+            process.wait()
+
+
+def _failure(lines: list[str], status: int, log_path: Path) -> Exception:
+    def said(prefix: str) -> list[str]:
+        return [line.removeprefix(prefix).strip() for line in lines if line.startswith(prefix)]
+
+    if refusals := said(BAD_INPUT):
+        return InputError(refusals[0])
+    printed = "".join(lines)
+    for number in errno.ENOSPC, errno.EDQUOT:
+        if os.strerror(number) in printed:
+            return OSError(number, os.strerror(number))
+    if status < 0:
+        return JobError(f"Snakemake was killed by signal {-status}")
+    cause = (said(FAILED) or ["\n" + "".join(lines[-12:]).rstrip()])[0]
+    if fate := _FATE.search(printed):
+        cause += f" ({fate[1] or fate[2]})"
+    return JobError(f"{cause}\nThe full log is {log_path}")

@@ -7,6 +7,7 @@ from densweep.errors import InputError
 from densweep.report.wording import count
 from densweep.study.layout import is_output
 from densweep.study.model import Model
+from densweep.study.parts import Parts
 from densweep.tables.read import ReadOptions, read_table
 from densweep.tables.write import write_csv, write_parquet
 
@@ -21,10 +22,9 @@ def predict_file(folder: Path, source: Path, output: Path, reading: dict[str, An
     table = read_table(source, ReadOptions(**model.reading_options(source) | reading))
     rows = model.predict(table)
 
-    output.parent.mkdir(parents=True, exist_ok=True)
-    draft = output.with_name(f".{output.name}.part")
-    (write_csv if output.suffix.lower() == ".csv" else write_parquet)(rows, draft)
-    draft.replace(output)
+    write = write_csv if output.suffix.lower() == ".csv" else write_parquet
+    with Parts() as parts:
+        write(rows, parts.beside(output))
     roles = rows["role"].value_counts()
     noise, excluded = roles.get("noise", 0), roles.get("excluded", 0)
     return (
