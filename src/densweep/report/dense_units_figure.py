@@ -50,6 +50,7 @@ def dense_units_figure(compared: Compared) -> Figure:
         "Of the sets of columns that have dense units, this one labels the most rows."
         * (len(clusters) < len(result.details["subspaces"])),
         "Each panel shows the units' shadow on two of its columns." * (len(columns) > 2),
+        "Grey units label no rows: other clusters come first." * (NOISE in own.tolist()),
         compared.sample_note(result),
         sample_note(len(drawn), len(labels)) * bool(pairs),
     ]

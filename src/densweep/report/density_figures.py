@@ -19,7 +19,7 @@ from densweep.report.style import new_figure
 
 _MOST_ROWS, _MOST_STARS = 8000, 20
 _DENSITY = "density (rows nearby)"
-_STAR = {"ls": "", "marker": "*", "ms": 12, "mfc": RED, "mec": "white", "mew": 0.7, "zorder": 4}
+_STAR = {"ls": "", "marker": "*", "ms": 15, "mfc": RED, "mec": "white", "mew": 0.7, "zorder": 4}
 
 
 def reachability_figure(compared: Compared) -> Figure:
