@@ -1,0 +1,56 @@
+"""The command in the page asks for the same study again."""
+
+import shlex
+
+import pytest
+from click.testing import CliRunner
+
+from densweep.cli import commands as cli
+from densweep.report.command import commands
+from densweep.study.config import Lesson, Table
+
+NAME = "-mağaza's $HOME `list`.csv"
+TABLES = [
+    {},
+    {"columns": ["a,b", 'say "x"', "-c", "two\nlines"], "exclude": ["$d"], "show": ["shop id"]},
+    {"eps": [1e-5, 2], "min_pts": [5], "focus": [0.5, 4], "seed": 3, "replicates": 0, "k": 2},
+    {"metric": "minkowski", "p": float("inf"), "scale": "robust", "transform": "log1p"},
+    {"delimiter": "tab", "decimal": ",", "header": False, "skip_rows": 2, "encoding": "cp1254"},
+    {"metric": "jaccard", "baskets": True, "sheet": "2027", "truth": "kind"},
+    {"methods": ["pam", "agnes"]},
+    {"methods": {"pam": {"k": 3}, "agnes": {"linkage": "single"}}},
+]
+
+
+@pytest.fixture
+def asked_for(tmp_path, monkeypatch):
+    """Gives the configuration that a command line would launch."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / NAME).touch()
+    launched = []
+    monkeypatch.setattr(cli, "_study", lambda config, *_: launched.append(config))
+
+    def run(line):
+        result = CliRunner().invoke(cli.main, shlex.split(line)[1:])
+        assert result.exit_code == 0, result.output
+        config = launched.pop()
+        if "tables" in config:
+            return Table(**config["tables"]["table"] | {"path": NAME}).recorded()
+        return Lesson(**config["lesson"]).recorded()
+
+    return run
+
+
+@pytest.mark.parametrize("options", TABLES)
+def test_every_option_of_a_table_survives(asked_for, options):
+    study = Table(path=NAME, **options)
+    lines = commands(study)
+    assert asked_for(lines["repeat"]) == study.recorded()
+    elsewhere = study.recorded() | {"focus": {"eps": 1e-05, "min_pts": 7}}
+    assert asked_for(lines["relabel"] + "1e-05,7") == elsewhere
+
+
+def test_the_lesson_names_only_what_differs_from_its_defaults(asked_for):
+    assert commands(Lesson(folder="anywhere"))["repeat"] == "densweep lesson -o repeated"
+    study = Lesson(seed=0, candidates=300, eps=[1], focus={"eps": 2})
+    assert asked_for(commands(study)["repeat"]) == study.recorded()
