@@ -8,7 +8,7 @@ import pandas as pd
 from densweep.methods.shared.method import Data
 from densweep.study import comparison
 from densweep.study.job import read_json, run, write_json
-from densweep.study.method_results import Result
+from densweep.study.method_results import Result, in_reading_order
 from densweep.study.points import load_points
 from densweep.tables.write import write_csv
 
@@ -26,7 +26,7 @@ def main(
     record: Path,
 ) -> None:
     planned, known = read_json(plan), np.load(truth)
-    everyone = comparison.in_reading_order(list(map(Result.load, results)))
+    everyone = in_reading_order(list(map(Result.load, results)))
     ran = [result for result in everyone if not result.skipped]
     data = Data(*load_points(points), planned["columns"], seed)
     described, pairs = (

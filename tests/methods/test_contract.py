@@ -12,7 +12,8 @@ import densweep
 from densweep.engine.source import coded
 from densweep.methods.shared.method import Data, Needs
 from densweep.methods.shared.registry import NAMES, method_named
-from densweep.study.comparison import FAMILIES, SCORED_ROWS
+from densweep.study.comparison import SCORED_ROWS
+from densweep.study.method_results import FAMILIES
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -38,7 +38,7 @@ def test_a_damaged_file_is_left_for_the_reader_to_explain(tmp_path):
 
 
 def test_needs_grow_with_the_table_and_double_on_a_retry():
-    cost, small, large = Cost(500, row=400, cell=50), Size(100, 600), Size(10**7, 6 * 10**7)
+    cost, small, large = Cost(200, row=400, cell=50), Size(100, 600), Size(10**7, 6 * 10**7)
     assert [cost.mem_mb(large, attempt) for attempt in (1, 2, 3)] == [7500, 15_000, 30_000]
     assert cost.mem_mb(small, 1) == 501
     assert cost.minutes(large, 2) == 2 * cost.minutes(large, 1) > 10 * cost.minutes(small, 1)

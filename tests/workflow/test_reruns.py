@@ -85,7 +85,9 @@ def test_a_wider_grid_and_more_replicates_redo_no_finished_piece(study):
 def test_one_core_gives_the_same_bytes_as_two(finished, tmp_path):
     shutil.copy(finished / "shops.csv", tmp_path)
     snakemake(tmp_path, config(), "-j", "1")
-    results = [path for path in written_at(finished / "results") if path.suffix != ".log"]
+    results = [
+        path for path in written_at(finished / "results") if path.suffix not in (".log", ".tsv")
+    ]
     assert len(results) > 30
     for path in results:
         assert path.read_bytes() == (tmp_path / path.relative_to(finished)).read_bytes(), path

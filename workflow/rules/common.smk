@@ -28,10 +28,6 @@ SETTINGS = STUDIES | {RINGS: CONFIG.lesson}
 TABLES = [table.folder for table in CONFIG.tables.values()]
 ENABLED = [LESSON] * CONFIG.lesson.enabled + TABLES
 
-# Superseded by `job` and `needs` in common_jobs.smk, as are `code` and `memory`.
-PYTHON, SCRIPTS = sys.executable, str(ROOT / "scripts")
-JOB = "{PYTHON:q} -P -m densweep.study.job {SCRIPTS:q}/{rule}.py --log {log:q} "
-
 
 def one_of(folders):
     return "|".join(map(re.escape, folders)) or "(?!)"
@@ -46,11 +42,6 @@ wildcard_constraints:
     test="separation|dependence",
 
 
-def code(script):
-    """As a param, this reruns a rule when its script, or a module that it imports, is edited."""
-    return code_digest(ROOT / "scripts" / f"{script}.py")
-
-
 def setting(read):
     """A param that holds `read(study)` as JSON."""
     return lambda wildcards: json.dumps(read(SETTINGS[wildcards.study]))
@@ -63,10 +54,6 @@ IS_LESSON = setting(lambda study: study is CONFIG.lesson)
 @cache
 def checksum(study):
     return "none" if study == LESSON else file_digest(STUDIES[study].path)
-
-
-def memory(base_mb, times_input):
-    return lambda wildcards, input, attempt: int(attempt * (base_mb + times_input * input.size_mb))
 
 
 def model_reading(study):

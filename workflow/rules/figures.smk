@@ -1,9 +1,6 @@
 # Each figure, as PNG and SVG.
 
 
-include: "common_figures.smk"
-
-
 rule clusters_figure:
     """The clusters, real beside shuffled."""
     input:

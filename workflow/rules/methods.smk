@@ -93,7 +93,7 @@ rule compare_methods:
         truth="{study}/steps/truth.npy",
         plan=METHOD_PLAN,
     output:
-        methods="{study}/methods.csv",
+        methods=reported("{study}/methods.csv", "methods_table", "Methods"),
         agreement="{study}/agreement.csv",
         labels="{study}/method_labels.csv",
         record=COMPARISON,

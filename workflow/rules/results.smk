@@ -67,7 +67,7 @@ rule explain:
         decision=rules.decide.output.decision,
         labels=at_shown_cell(CELL, "real"),
     output:
-        clusters="{study}/clusters.csv",
+        clusters=reported("{study}/clusters.csv", "clusters_table", "Clusters"),
         explanation="{study}/steps/explanation.json",
     log:
         "{study}/steps/logs/explain.log",

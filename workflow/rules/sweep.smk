@@ -88,7 +88,7 @@ rule sweep_table:
         hierarchies=over_grid(HIERARCHY),
         awaited=awaited_for_grid,
     output:
-        sweep="{study}/sweep.csv",
+        sweep=reported("{study}/sweep.csv", "sweep_table", "Sweep"),
     log:
         "{study}/steps/logs/sweep_table.log",
     group:

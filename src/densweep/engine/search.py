@@ -16,6 +16,7 @@ from densweep.engine.tree import build_tree
 from densweep.engine.workers import Workers
 
 LARGEST_LISTED_MIN_PTS = 64  # above it, neighbour lists would outgrow everything else
+INDEX_DEPTH = 15  # of the index that a study stores; a larger MinPts than 16 searches for itself
 
 
 def find_hierarchies(

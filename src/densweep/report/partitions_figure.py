@@ -12,15 +12,14 @@ from densweep.report.compared import Compared
 from densweep.report.frame import Frame, sample_note
 from densweep.report.palette import PALE, ranks_of_rows
 from densweep.report.style import WIDTH, new_figure, percent
-from densweep.study.method_results import Result
+from densweep.study.method_results import Result, in_reading_order
 
 _MOST_ACROSS, _MOST_ROWS, _TALLEST_PANEL = 5, 2500, 3.2
 
 
 def partitions_figure(compared: Compared) -> Figure:
     """At least one method must have run."""
-    ran = [result for result in compared.results.values() if not result.skipped]
-    ran.sort(key=lambda each: (each.method != "dbscan", each.family, each.method))
+    ran = in_reading_order([result for result in compared.results.values() if not result.skipped])
     skipped = [result.title for result in compared.results.values() if result.skipped]
     down = -(-len(ran) // _MOST_ACROSS)
     across = -(-len(ran) // down)

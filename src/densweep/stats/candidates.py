@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from densweep.engine.search import LARGEST_LISTED_MIN_PTS
+from densweep.engine.search import INDEX_DEPTH, LARGEST_LISTED_MIN_PTS
 from densweep.stats.sample import Sample
 from densweep.stats.targets import Survey, least_min_pts
 
@@ -63,7 +63,9 @@ def readable_min_pts(chosen: Sequence[int], rows: int) -> tuple[int, ...]:
     """The chosen values, filled up with halves and doubles of the first."""
     values = set(chosen)
     first = chosen[0] if chosen else 6
-    largest = min(rows, max(first, LARGEST_LISTED_MIN_PTS))  # a larger one would slow the search
+    # A larger one would slow the search.
+    affordable = INDEX_DEPTH + 1 if rows > LARGE_TABLE else LARGEST_LISTED_MIN_PTS
+    largest = min(rows, max(first, affordable))
     for extra in (first // 2, first * 2, first * 4, first // 4):
         if len(values) < _GRID_MIN_PTS and 2 <= extra <= largest:
             values.add(extra)

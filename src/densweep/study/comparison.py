@@ -15,7 +15,6 @@ from densweep.stats.overlap import adjusted_rand
 from densweep.study.method_results import Result, sampled_rows
 
 SCORED_ROWS = 2000  # every method's sample is at least this large
-FAMILIES = ("density", "partitioning", "hierarchical", "grid")
 UNKNOWN = -1  # the truth of a row that has none
 NOISE_TREATMENT = (
     "left out of mean_distance_to_means, longest_link and silhouette; "
@@ -26,14 +25,6 @@ _COLUMNS = (
     *("mean_distance_to_means", "longest_link", "silhouette", "dbcv", "truth_ari"),
     *("rows_scored", "noise_treatment", "note"),
 )
-
-
-def in_reading_order(results: list[Result]) -> list[Result]:
-    """DBSCAN, and then family after family. The order says nothing of merit."""
-    return sorted(
-        results,
-        key=lambda each: (each.method != "dbscan", FAMILIES.index(each.family), each.method),
-    )
 
 
 def describe_methods(results: list[Result], data: Data, truth: np.ndarray) -> list[dict[str, Any]]:

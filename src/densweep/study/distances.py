@@ -15,12 +15,11 @@ from densweep.engine.index import Index, derive_hierarchy
 from densweep.engine.matrix import distance_matrix, index_from_matrix
 from densweep.engine.memory import require_memory, search_bytes
 from densweep.engine.neighbors import Lists
-from densweep.engine.search import find_hierarchies, neighbor_index
+from densweep.engine.search import INDEX_DEPTH, find_hierarchies, neighbor_index
 from densweep.engine.source import search_source
 from densweep.engine.workers import Workers
 from densweep.study.points import load_points
 
-DEPTH = 15
 # Within these limits, plain NumPy and Python are done before Numba would have loaded.
 _MOST_MATRIX_ROWS, _MOST_MATRIX_WORK, _MOST_INTERPRETED = 2000, 1e8, 100_000
 _MATRIX, _INDEX = "matrix.npy", "index.npz"
@@ -32,13 +31,14 @@ def store_distances(table: np.ndarray, coding: Coding, folder: Path) -> None:
     source, rows = search_source(table, coding), len(table)
     if not isinstance(source, np.ndarray):
         require_memory(
-            search_bytes(rows, source.values.shape[1], DEPTH, 0), f"the index of {rows:,} rows"
+            search_bytes(rows, source.values.shape[1], INDEX_DEPTH, 0),
+            f"the index of {rows:,} rows",
         )
         if rows <= _MOST_MATRIX_ROWS and rows * source.values.size <= _MOST_MATRIX_WORK:
             source = distance_matrix(source)
             np.save(folder / _MATRIX, source)
     with Workers(None, table.size) as workers:
-        index = neighbor_index(source, DEPTH, workers)
+        index = neighbor_index(source, INDEX_DEPTH, workers)
     np.savez(
         folder / _INDEX,
         order=index.order,
@@ -52,7 +52,7 @@ def store_distances(table: np.ndarray, coding: Coding, folder: Path) -> None:
 
 def build_hierarchy(folder: Path, points: Path, min_pts: int) -> Hierarchy:
     """From the stored index; a MinPts that is too deep for it searches for itself."""
-    if min_pts <= DEPTH + 1:
+    if min_pts <= INDEX_DEPTH + 1:
         index = _load_index(folder)
     elif (folder / _MATRIX).exists():
         matrix = np.load(folder / _MATRIX)

@@ -12,6 +12,8 @@ from densweep.methods.shared.method import Data
 from densweep.methods.shared.registry import method_named
 from densweep.stats.replicates import generator
 
+FAMILIES = ("density", "partitioning", "hierarchical", "grid")
+
 
 class Result(NamedTuple):
     method: str
@@ -41,6 +43,14 @@ class Result(NamedTuple):
             content = dict(saved) | json.loads(saved["json"].item())
         details = {key[8:]: each for key, each in content.items() if key.startswith("details.")}
         return Result._make((content | {"details": details})[name] for name in Result._fields)
+
+
+def in_reading_order(results: list[Result]) -> list[Result]:
+    """DBSCAN, and then family after family. The order says nothing of merit."""
+    return sorted(
+        results,
+        key=lambda each: (each.method != "dbscan", FAMILIES.index(each.family), each.method),
+    )
 
 
 def sampled_rows(rows: int, most: int, seed: int) -> np.ndarray:

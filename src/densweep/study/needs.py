@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 _PROBED_BYTES = 2**20
+_SNAKEMAKE_MB = 300  # on the node, Snakemake runs beside the job
 _LEAST_MINUTES = 3  # enough to start, and to compile the kernels
 _SECONDS_FOR_A_CELL, _SECONDS_FOR_A_PAIR_OF_CELLS = 2e-5, 2e-10
 _MOST_PRUNED_COLUMNS = 12  # in more, a search may have to measure every pair of rows
@@ -61,8 +62,8 @@ class Cost(NamedTuple):
     searches: bool = False
 
     def mem_mb(self, size: Size, attempt: int) -> int:
-        first = self.base_mb + (self.row * size.rows + self.cell * size.cells) / 1e6
-        return math.ceil(first) * 2 ** (attempt - 1)
+        grown = (self.row * size.rows + self.cell * size.cells) / 1e6
+        return math.ceil(_SNAKEMAKE_MB + self.base_mb + grown) * 2 ** (attempt - 1)
 
     def minutes(self, size: Size, attempt: int) -> int:
         seconds = _SECONDS_FOR_A_CELL * size.cells * bool(self.row or self.cell)

@@ -17,7 +17,7 @@ from densweep.errors import InputError
 
 SAMPLE_ROWS = 300
 _DELIMITERS = "\t;|,"  # a tie goes to the one that is less likely to stand inside a cell
-_CELLS_AT_ONCE = 200_000
+_CELLS_AT_ONCE = 10_000  # more would live long enough to keep the garbage collector busy
 _ENCODINGS = [
     *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
     *(f"cp{page}" for page in (1252, 1254, 1250, 1251, 1253, 1255, 1256, 1257, 932, 949, 950)),
