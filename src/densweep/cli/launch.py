@@ -21,7 +21,9 @@ CONFIG = "config.json"
 _PROGRESS = re.compile(r"(\d+) of (\d+) steps")
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {n} of {total} steps, {elapsed}"
 # What Snakemake knows of a job that could not speak: its signal, or its state on a cluster.
-_FATE = re.compile(r"died with <Signals\.(\w+)|^ +message: (?!None)(.+)", re.MULTILINE)
+_FATE = re.compile(
+    r"died with <Signals\.(\w+)|^ +message: (?!None|Error in group)(.+)", re.MULTILINE
+)
 
 
 class JobError(RuntimeError):
