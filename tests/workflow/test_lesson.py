@@ -9,6 +9,7 @@ from numpy.testing import assert_array_equal
 from running import densweep, snakemake, summary, written_at
 
 from densweep.lesson.stream import permutation, stream
+from densweep.methods.shared.registry import NAMES
 from densweep.study.points import load_points
 
 
@@ -51,11 +52,36 @@ def test_the_matrix_and_every_cell_are_the_oracles(lesson, variant):
 
 def test_the_report_embeds_every_figure(lesson):
     names = {"clusters", "sweep", "k_distance", "noise_baseline", "rings", "tests"}
+    names |= {"partitions", "dendrograms", "reachability", "density", "dense_units"}
+    names |= {"kmeans_starts", "rings_partitions"}
     expected = {f"{name}.{suffix}" for name in names for suffix in ("png", "svg")}
     assert {path.name for path in (lesson / "figures").iterdir()} == expected
     page = (lesson / "report.html").read_text()
     assert page.count("data:image/png") == len(names)
     assert "703.25 for k-means" in page
+
+
+def test_every_method_runs_on_the_subscribers_and_on_the_rings(lesson):
+    for folder, rows in (lesson, 756), (lesson / "rings", 360):
+        methods = pd.read_csv(folder / "methods.csv", index_col="method")
+        assert methods["rows"].dropna().to_dict() == dict.fromkeys(set(NAMES) - {"rock"}, rows)
+        assert pd.read_csv(folder / "agreement.csv", index_col="method").shape == (14, 14)
+    assert methods["truth_ari"][["dbscan", "hdbscan", "chameleon"]].tolist() == [1, 1, 1]
+    assert methods["truth_ari"]["kmeans"] < 0.1
+    assert methods["longest_link"]["dbscan"] == pytest.approx(0.5041, abs=1e-4)
+    assert methods["mean_distance_to_means"]["dbscan"] * 360 == pytest.approx(878.71, abs=0.01)
+
+
+def test_snakemakes_own_report_has_captions_and_categories(lesson):
+    snakemake(lesson.parents[1], {}, "--report", "snakemake.html")
+    page = (lesson.parents[1] / "snakemake.html").read_text()
+    for text in "reachability.png", "methods.csv", '"Sweep"', '"Methods"':
+        assert text in page
+    assert '"caption": ""' not in page
+
+
+def test_snakemakes_linter_finds_nothing(tmp_path):
+    assert "Congratulations" in snakemake(tmp_path, {}, "--lint").stderr
 
 
 def test_the_training_share_is_labelled_at_the_focus(lesson):
@@ -81,7 +107,7 @@ def test_a_second_run_does_nothing(lesson):
 
 def test_another_seed_size_and_grid_give_a_valid_study(tmp_path):
     options = "--seed 7 --candidates 203 --eps 1,25e-1 --min-pts 4 --focus 9,20 --replicates 0"
-    densweep(tmp_path, "lesson", "-o", "out", *options.split())
+    densweep(tmp_path, "lesson", "-o", "out", *options.split(), "--methods", "none")
     numbers = json.loads((tmp_path / "out/lesson.json").read_text())
     rows, (training, validation, test) = numbers["table"]["rows"], numbers["table"]["split"]
     assert (training, validation, training + validation + test) == (rows * 3 // 5, rows // 5, rows)

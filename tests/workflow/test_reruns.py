@@ -6,10 +6,13 @@ import shutil
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from running import ROOT, shops, snakemake, written_at
+from sklearn.metrics import adjusted_rand_score
 
 ENTRY = {"path": "shops.csv", "columns": ["spend", "visits"], "eps": [0.3], "min_pts": [4]}
+ENTRY |= {"methods": ["pam"], "truth": "kind"}
 
 
 def config(**changes):
@@ -44,39 +47,63 @@ def planned(study, edited=None):
         (copy / edited).write_text((copy / edited).read_text() + "\n# edited\n")
     env = os.environ | {"PYTHONPATH": str(copy / "src")}
     plan = snakemake(study, config(), "--dry-run", root=copy, env=env)
-    return set(re.findall(r"^(?:rule|checkpoint) (\w+):", plan.stdout + plan.stderr, re.MULTILINE))
+    printed = plan.stdout + plan.stderr
+    return sorted(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", printed, re.MULTILINE))
 
 
 def test_a_moved_checkout_and_a_touched_input_rerun_nothing(study):
     (study / "shops.csv").touch()
-    assert planned(study) == set()
+    assert planned(study) == []
 
 
 def test_editing_the_engine_reruns_the_cells(study):
-    assert {"distances", "hierarchy", "cell", "sweep_table"} <= planned(
-        study, "src/densweep/engine/forest.py"
+    assert {"distances", "hierarchy", "cell", "sweep_table"} <= set(
+        planned(study, "src/densweep/engine/forest.py")
     )
 
 
 def test_editing_a_figure_reruns_only_it_and_the_report(study):
-    assert planned(study, "src/densweep/report/sweep_figure.py") == {
-        "sweep_figure",
-        "report",
+    assert planned(study, "src/densweep/report/sweep_figure.py") == [
         "all",
-    }
+        "report",
+        "sweep_figure",
+    ]
 
 
 def test_editing_the_template_reruns_only_the_report(study):
-    assert planned(study, "src/densweep/report/page_templates/study.html") == {"report", "all"}
+    assert planned(study, "src/densweep/report/page_templates/study.html") == ["all", "report"]
 
 
-def test_a_wider_grid_and_more_replicates_redo_no_finished_piece(study):
+def test_editing_a_method_reruns_no_cell_and_no_other_method(study):
+    plan = planned(study, "src/densweep/methods/pam.py")
+    assert plan.count("run_method") == 1
+    assert "cell" not in plan
+
+
+def test_each_method_is_scored_against_the_truth_and_timed_apart(finished):
+    results = finished / "results/shops"
+    methods = pd.read_csv(results / "methods.csv", index_col="method")
+    labels = pd.read_csv(results / "method_labels.csv", index_col="row")
+    assert list(methods.index) == list(labels.columns) == ["dbscan", "pam"]
+    assert methods["truth_ari"].to_dict() == pytest.approx(
+        {name: adjusted_rand_score(shops()["kind"], labels[name]) for name in labels}
+    )
+    assert labels["dbscan"].tolist() == pd.read_csv(results / "labels.csv")["cluster"].tolist()
+    assert pd.read_csv(results / "steps/benchmarks/pam.tsv", sep="\t")["s"].item() > 0
+
+
+def pieces(results):
+    patterns = "cells/**/*", "steps/separation/*", "steps/methods/*"
+    return {path: at for each in patterns for path, at in written_at(results, each).items()}
+
+
+def test_a_wider_grid_more_replicates_and_another_method_redo_no_finished_piece(study):
     results = study / "results/shops"
-    before = written_at(results, "cells/**/*") | written_at(results, "steps/separation/*")
-    wider = config(eps=[0.3, 5], min_pts=[4, 40], replicates=39)
+    before = pieces(results)
+    wider = config(eps=[0.3, 5], min_pts=[4, 40], replicates=39, methods={"pam": {}, "clique": {}})
     snakemake(study, wider)
-    after = written_at(results, "cells/**/*") | written_at(results, "steps/separation/*")
-    assert before.items() <= after.items()
+    assert before.items() <= pieces(results).items()
+    assert len(written_at(results, "steps/methods/*")) == 3
     assert len(written_at(results, "cells/**/*")) == 8
     assert len(written_at(results, "steps/separation/*")) == 2
     assert "Nothing to be done" in snakemake(study, wider).stderr

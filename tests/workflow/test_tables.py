@@ -64,6 +64,7 @@ def results(tmp_path_factory):
         frame.rename(columns=str).to_parquet(folder / f"{name}.parquet")
         metric = "euclidean" if name == "large" else name
         entry = {"path": f"{name}.parquet", "metric": metric, "min_pts": 5, "replicates": 19}
+        entry["methods"] = "all" if name == "jaccard" else "optics,kmeans"
         tables[name] = entry | options | {"focus": [options["eps"], 5]}
     targets = [f"results/{name}/sweep.csv" for name in STUDIES]
     targets += [
@@ -107,3 +108,11 @@ def test_precomputed_distances_get_no_verdict_and_the_reason(results):
         found["verdict"] is found["separation"]["p_value"] is found["dependence"]["p_value"] is None
     )
     assert found["separation"]["reason"] in (results / "precomputed/report.html").read_text()
+
+
+def test_the_methods_that_suit_the_metric_run_and_the_others_say_why(results):
+    notes = pd.read_csv(results / "jaccard/methods.csv", index_col="method")["note"]
+    assert set(notes.dropna().index) == {"kmeans", "mixture", "birch", "denclue", "clique"}
+    assert notes.dropna().str.fullmatch("Skipped: needs numeric .* the metric is jaccard").all()
+    assert summary(results / "jaccard")["warnings"] == []
+    assert "k-means was skipped: needs numeric" in summary(results / "gower")["warnings"][-1]
