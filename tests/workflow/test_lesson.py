@@ -57,7 +57,7 @@ def test_the_report_embeds_every_figure(lesson):
     expected = {f"{name}.{suffix}" for name in names for suffix in ("png", "svg")}
     assert {path.name for path in (lesson / "figures").iterdir()} == expected
     page = (lesson / "report.html").read_text()
-    assert page.count("data:image/png") == len(names)
+    assert page.count('src="data:image/png') == len(names)
     assert "703.25 for k-means" in page
 
 
