@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from timing import seconds
 
 import densweep
-from peers.race import Race, in_r
+from peers.race import Race, described, in_r
 
 _SHAPES, _SEEDS, _LEAST_ARI = ("t4_8k", "t7_10k", "t8_8k"), range(5), 0.85
 
@@ -81,7 +81,7 @@ def _rock(name: str, frame: pd.DataFrame, k: int, theta: float) -> Race:
         "fit$cl",
     )
     agreement = adjusted_rand_score(labels.astype(int), ours())
-    case = f"ROCK, {name}, {len(frame):,} x {frame.shape[1]}, k = {k}, theta = {theta}"
+    case = f"ROCK, {described(name, frame)}, k = {k}, theta = {theta}"
     quality = f"ARI between the two {agreement:.4f}"
     return Race(case, "R cba", seconds(ours), theirs, 2.0, quality, agreement == 1)
 
@@ -94,6 +94,6 @@ def _chameleon(name: str, table: np.ndarray, truth: np.ndarray) -> Race:
     ours = seconds(lambda: _our_chameleon(table, truth))
     theirs = seconds(lambda: peer.fit(table), repeats=2)
     their_ari = _ari(truth, peer.labels_)
-    case = f"CHAMELEON, {name}, {len(table):,} x {table.shape[1]}"
+    case = f"CHAMELEON, {described(name, table)}"
     quality = f"ARI {our_ari:.3f} against {their_ari:.3f}"
     return Race(case, "chameleon-cluster", ours, theirs, 2.0, quality, our_ari >= their_ari)

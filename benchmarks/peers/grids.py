@@ -11,7 +11,7 @@ from timing import duration, seconds
 
 import densweep
 from peers import elki
-from peers.race import Race
+from peers.race import Race, described
 
 PLANTED = [3, 11, 27], [5, 8, 20]
 LEAST_MEAN_ARI = 0.75
@@ -46,7 +46,7 @@ def against_sweep(name: str, points: np.ndarray) -> Race:
     found = densweep.cluster(points, "denclue")
     error = density_error(points, found.density, found.parameters["bandwidth"])
     return Race(
-        f"DENCLUE, {len(points):,} x {points.shape[1]} {name}",
+        f"DENCLUE, {described(name, points)}",
         "the engine's 18-cell sweep",
         seconds(lambda: densweep.cluster(points, "denclue")),
         seconds(sweep, 5),

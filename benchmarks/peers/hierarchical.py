@@ -1,6 +1,6 @@
 """AGNES, DIANA and BIRCH, against SciPy, R's cluster and scikit-learn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from workloads import blobs, subscribers
 
 import densweep
 from densweep.methods.shared.criteria import distances_to_means
-from peers.race import Race, in_r
+from peers.race import LIBRARY_TARGET, Race, described, in_r, timed
 
 COEFFICIENTS = {
     ("diana", "agriculture"): 0.8711062,
@@ -53,15 +53,6 @@ def references(data: Path) -> Iterator[tuple[str, str, bool]]:
     yield "DIANA, agriculture", f"heights {heights}", heights == AGRICULTURE_DIAMETERS
 
 
-def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    answers: list[Any] = []
-    return seconds(lambda: answers.append(work()), patience=1.0), answers[0]
-
-
-def _described(name: str, table: np.ndarray) -> str:
-    return f"{name} {len(table):,} x {table.shape[1]}"
-
-
 def _agreement(found: Any, labels: np.ndarray, heights: np.ndarray) -> tuple[str, bool]:
     agreement = adjusted_rand_score(labels, found.labels)
     error = np.abs(np.sort(heights) - np.sort(found.tree[:, 2])).max()
@@ -73,24 +64,25 @@ def _agnes(name: str, table: np.ndarray, linkage: str, k: int = 20) -> Race:
         tree = hierarchy.linkage(table, linkage)
         return hierarchy.fcluster(tree, k, "maxclust"), tree[:, 2]
 
-    theirs, (labels, heights) = _timed(by_scipy)
+    theirs, [(labels, heights), *_] = timed(by_scipy, patience=1.0)
     k = int(labels.max())  # at an inversion, SciPy gives fewer clusters than it is asked for
-    ours, found = _timed(lambda: densweep.cluster(table, "agnes", k=k, linkage=linkage))
-    case = f"AGNES {linkage}, {_described(name, table)}"
-    return Race(case, "SciPy", ours, theirs, 1 / 1.1, *_agreement(found, labels, heights))
+    ours, [found, *_] = timed(lambda: densweep.cluster(table, "agnes", k=k, linkage=linkage))
+    case = f"AGNES {linkage}, {described(name, table)}"
+    return Race(case, "SciPy", ours, theirs, LIBRARY_TARGET, *_agreement(found, labels, heights))
 
 
 def _diana(name: str, table: np.ndarray, k: int = 20) -> Race:
-    ours, found = _timed(lambda: densweep.cluster(table, "diana", k=k))
+    ours, [found, *_] = timed(lambda: densweep.cluster(table, "diana", k=k))
     call = "diana(x, keep.diss = FALSE, keep.data = FALSE)"
     theirs, answer = in_r(table, "library(cluster)", call, f"cutree(fit, {k}), fit$height")
     quality = _agreement(found, answer[: len(table)], answer[len(table) :])
-    return Race(f"DIANA, {_described(name, table)}", "R cluster", ours, theirs, 50, *quality)
+    return Race(f"DIANA, {described(name, table)}", "R cluster", ours, theirs, 50, *quality)
 
 
 def _birch(name: str, table: np.ndarray, threshold: float, k: int = 20) -> Race:
-    ours, found = _timed(lambda: densweep.cluster(table, "birch", k=k, threshold=threshold))
-    theirs, peer = _timed(lambda: Birch(threshold=threshold, n_clusters=k).fit(table))
+    ours, [found, *_] = timed(lambda: densweep.cluster(table, "birch", k=k, threshold=threshold))
+    peer = Birch(threshold=threshold, n_clusters=k)
+    theirs = seconds(lambda: peer.fit(table), patience=1.0)
     our_cost, their_cost = (
         np.mean(distances_to_means(table, labels) ** 2) for labels in (found.labels, peer.labels_)
     )
@@ -98,5 +90,5 @@ def _birch(name: str, table: np.ndarray, threshold: float, k: int = 20) -> Race:
         f"mean squared distance to means {our_cost:.4g} against {their_cost:.4g}; "
         f"{len(found.sizes):,} subclusters against {len(peer.subcluster_centers_):,}"
     )
-    case = f"BIRCH, {_described(name, table)}, threshold {threshold}"
+    case = f"BIRCH, {described(name, table)}, threshold {threshold}"
     return Race(case, "scikit-learn", ours, theirs, 2, quality, our_cost <= their_cost * (1 + 1e-9))

@@ -1,18 +1,17 @@
 """OPTICS and HDBSCAN, against their peers."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from recommendation import ari, labelled_sets, standardised
 from sklearn.cluster import HDBSCAN, OPTICS
-from timing import seconds
 from workloads import blobs, subscribers
 
 import densweep
-from peers.race import Race, in_r
+from peers.race import Race, described, in_r, timed
 
 _MIN_PTS, _LEAST_AGREEMENT = 10, 0.99
 
@@ -43,11 +42,6 @@ def references(data: Path) -> Iterator[tuple[str, str, bool]]:
         yield f"{method}, defaults, {len(sets)} labelled sets", text, bool(ours >= theirs)
 
 
-def _timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    results = []
-    return seconds(lambda: results.append(work())), results[-1]
-
-
 def _race(
     method: str,
     name: str,
@@ -58,13 +52,13 @@ def _race(
     target: float = 2.0,
 ) -> Race:
     densweep.cluster(table[:200], method)
-    ours, labels = _timed(
+    ours, [labels, *_] = timed(
         lambda: densweep.cluster(table, method, min_pts=_MIN_PTS, **parameters).labels
     )
     agreement = ari(labels, theirs[1].astype(int))
     setting = ", ".join(f"{key} = {value}" for key, value in parameters.items())
     return Race(
-        f"{method}, {len(table):,} x {table.shape[1]} {name}, {setting}",
+        f"{method}, {described(name, table)}, {setting}",
         peer,
         ours,
         theirs[0],
@@ -84,8 +78,8 @@ def _optics_in_r(name: str, table: np.ndarray, max_eps: float, eps: float) -> Ra
 
 def _optics_in_scikit_learn(name: str, table: np.ndarray) -> Race:
     cut = {"xi": 0.05, "min_cluster_size": 200}
-    theirs = _timed(lambda: OPTICS(min_samples=_MIN_PTS, **cut).fit_predict(table))
-    return _race("optics", name, table, cut, "scikit-learn", theirs, target=50.0)
+    took, [labels, *_] = timed(lambda: OPTICS(min_samples=_MIN_PTS, **cut).fit_predict(table))
+    return _race("optics", name, table, cut, "scikit-learn", (took, labels), target=50.0)
 
 
 def _hdbscan(name: str, table: np.ndarray, size: int) -> Race:
@@ -94,5 +88,5 @@ def _hdbscan(name: str, table: np.ndarray, size: int) -> Race:
     # Its min_samples does not count the row itself.
     peer = fast_hdbscan.HDBSCAN(min_cluster_size=size, min_samples=_MIN_PTS - 1)
     peer.fit(table[:2000])
-    theirs = _timed(lambda: peer.fit_predict(table))
-    return _race("hdbscan", name, table, {"min_cluster_size": size}, "fast_hdbscan", theirs)
+    took, [labels, *_] = timed(lambda: peer.fit_predict(table))
+    return _race("hdbscan", name, table, {"min_cluster_size": size}, "fast_hdbscan", (took, labels))

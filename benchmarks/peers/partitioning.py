@@ -6,18 +6,16 @@ from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from timing import seconds
 from workloads import blobs, subscribers
 
 import densweep
-from peers.race import Race, in_r
+from peers.race import LIBRARY_TARGET, Race, described, in_r, timed
 
 RUSPINI = {
     3: ([16, 31, 51], 21.59293),
     4: ([9, 31, 51, 69], 11.48637),
     5: ([9, 31, 46, 51, 69], 10.39579),
 }
-_LIBRARY_TARGET = 1 / 1.1
 
 
 def races(data: Path) -> Iterator[Race]:
@@ -46,10 +44,10 @@ def references(data: Path) -> Iterator[tuple[str, str, bool]]:
         yield f"PAM, ruspini, k = {k}", text, (medoids, cost) == wanted
 
 
-def _timed(work: Callable[[], float]) -> tuple[float, float]:
+def _time_and_cost(work: Callable[[], float]) -> tuple[float, float]:
     """The time, and the median cost over the same runs."""
-    costs: list[float] = []
-    return seconds(lambda: costs.append(work())), float(np.median(costs))
+    took, costs = timed(work)
+    return took, float(np.median(costs))
 
 
 def _race(
@@ -59,13 +57,13 @@ def _race(
         found: Any = densweep.cluster(table, method, k=k)
         return -found.log_likelihood if method == "mixture" else found.cost
 
-    ours = _timed(cost)
+    ours = _time_and_cost(cost)
     return Race(
-        f"{method}, {len(table):,} x {table.shape[1]} {name}, k = {k}",
+        f"{method}, {described(name, table)}, k = {k}",
         peer,
         ours[0],
         theirs[0],
-        _LIBRARY_TARGET if peer == "scikit-learn" else 2.0,
+        LIBRARY_TARGET if peer == "scikit-learn" else 2.0,
         f"cost {ours[1]:.6g} against {theirs[1]:.6g}",
         ours[1] <= theirs[1] + 1e-9 * abs(theirs[1]),
     )
@@ -75,7 +73,7 @@ def _pam(name: str, table: np.ndarray, k: int) -> Race:
     from kmedoids import fasterpam
 
     seeds = iter(range(100))  # its start is random
-    theirs = _timed(
+    theirs = _time_and_cost(
         lambda: fasterpam(cdist(table, table), k, random_state=next(seeds)).loss / len(table)
     )
     return _race("pam", name, table, k, "SciPy and kmedoids FasterPAM", theirs)
@@ -92,14 +90,14 @@ def _clarans(name: str, table: np.ndarray, k: int) -> Race:
     from clarans import FastCLARANS
 
     model = FastCLARANS(n_clusters=k, random_state=0)
-    theirs = _timed(lambda: model.fit(table).inertia_ / len(table))
+    theirs = _time_and_cost(lambda: model.fit(table).inertia_ / len(table))
     return _race("clarans", name, table, k, "scikit-clarans FastCLARANS", theirs)
 
 
 def _kmeans(name: str, table: np.ndarray, k: int) -> Race:
     from sklearn.cluster import KMeans
 
-    theirs = _timed(lambda: KMeans(k, n_init=10, random_state=0).fit(table).inertia_)
+    theirs = _time_and_cost(lambda: KMeans(k, n_init=10, random_state=0).fit(table).inertia_)
     return _race("kmeans", name, table, k, "scikit-learn", theirs)
 
 
@@ -113,4 +111,4 @@ def _mixture(name: str, table: np.ndarray, k: int) -> Race:
         model.predict_proba(table).argmax(axis=1)
         return -model.lower_bound_
 
-    return _race("mixture", name, table, k, "scikit-learn", _timed(cost))
+    return _race("mixture", name, table, k, "scikit-learn", _time_and_cost(cost))

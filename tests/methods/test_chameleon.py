@@ -12,7 +12,7 @@ import densweep
 from densweep.engine import memory
 from densweep.engine.metrics import NAMES
 from densweep.methods import chameleon as method
-from densweep.methods.shared.bisection import lightest_cut_near, partition
+from densweep.methods.hierarchical.bisection import lightest_cut_near, partition
 
 pytestmark = pytest.mark.filterwarnings("error")
 

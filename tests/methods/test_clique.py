@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import densweep
 from densweep.errors import InputError
-from densweep.methods.shared import dense_units, regions
+from densweep.methods.grid import dense_units, regions
 
 
 def every_cluster(table, intervals, density):

@@ -5,22 +5,22 @@ import math
 import numpy as np
 
 from densweep.engine.memory import require_memory
-from densweep.engine.pairs import distances_from, space_of
+from densweep.engine.pairs import space_of
 from densweep.engine.source import Source
-from densweep.engine.workers import Workers
-from densweep.errors import InputError, unknown_name
-from densweep.methods.shared.dendrogram import (
+from densweep.errors import InputError
+from densweep.methods.hierarchical.dendrogram import (
     Dendrogram,
     as_dendrogram,
     chosen_cut,
     most_rows,
-    require_moderate,
     square_distances,
     tree_of,
 )
-from densweep.methods.shared.medoid_linkage import medoid_links
+from densweep.methods.hierarchical.medoid_linkage import medoid_links
+from densweep.methods.hierarchical.single_linkage import single_linkage
+from densweep.methods.shared.checks import require_moderate, require_one_of
+from densweep.methods.shared.engine_calls import distances_to
 from densweep.methods.shared.method import Data, Method, Needs
-from densweep.methods.shared.single_linkage import single_linkage
 
 LINKAGES = ["single", "complete", "average", "centroid", "medoid", "ward"]
 _ROWS_IN_A_BLOCK = 256
@@ -30,8 +30,7 @@ def fit(
     data: Data, k: int | None = None, linkage: str = "average", height: float | None = None
 ) -> Dendrogram:
     """The tree is cut into `k` clusters, or else above the merges of at most `height`."""
-    if not isinstance(linkage, str) or linkage not in LINKAGES:
-        raise InputError(unknown_name("linkage", str(linkage), LINKAGES))
+    require_one_of(linkage, "linkage", LINKAGES)
     if linkage in ("centroid", "ward") and (refusal := Needs.EUCLIDEAN.refusal(data.metric)):
         raise InputError(f"{linkage} linkage {refusal}")
     where = chosen_cut(data, k, height)
@@ -59,7 +58,7 @@ def _condensed_distances(data: Data) -> np.ndarray:
 
     def fill(first: int) -> None:
         lines = _corner(source, first)
-        require_moderate(lines)
+        require_moderate(lines.max())
         for at, line in enumerate(lines):
             start = len(condensed) - math.comb(len(line) - at, 2)
             condensed[start : start + len(line) - at - 1] = line[at + 1 :]
@@ -74,7 +73,7 @@ def _corner(source: Source, first: int) -> np.ndarray:
     if isinstance(source, np.ndarray):
         return source[first : first + _ROWS_IN_A_BLOCK, first:]
     space = space_of(source.take(slice(first, None)))
-    return distances_from(space, np.arange(min(_ROWS_IN_A_BLOCK, space.rows)), Workers(1, 0))
+    return distances_to(space, range(min(_ROWS_IN_A_BLOCK, space.rows)))
 
 
 METHOD = Method(

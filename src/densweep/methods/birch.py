@@ -4,29 +4,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from densweep.engine.metrics import Metric, as_points
-from densweep.engine.pairs import distances_from, space_of
 from densweep.engine.settings import require_whole
-from densweep.engine.workers import Workers
 from densweep.errors import InputError
-from densweep.methods.shared.cf_tree import empty_tree, insert, subclusters_of
-from densweep.methods.shared.cluster_count import cluster_count, require_distinct
-from densweep.methods.shared.dendrogram import cut, require_moderate
-from densweep.methods.shared.features import (
+from densweep.methods.hierarchical.cf_tree import empty_tree, insert, subclusters_of
+from densweep.methods.hierarchical.dendrogram import cut
+from densweep.methods.hierarchical.features import (
     COUNT,
     MEAN,
     SCATTER,
     features_of,
     nearest_features,
 )
+from densweep.methods.hierarchical.weighted_ward import ward_tree
+from densweep.methods.shared.budget import study_rows
+from densweep.methods.shared.checks import require_distinct, require_moderate, require_number
+from densweep.methods.shared.cluster_count import cluster_count
+from densweep.methods.shared.engine_calls import euclidean, neighbor_distances
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.methods.shared.ranges import require_between
-from densweep.methods.shared.weighted_ward import ward_tree
+from densweep.stats.candidates import rounded
 from densweep.stats.sample import some_rows
 
 _SAMPLE_ROWS = 1000
 _ROWS_IN_A_PASS = 8000
 _USUAL_ROOM = 10_000  # subclusters; each stray row takes one
+_DIGITS = 3  # of a threshold that is drawn from the data
 _GROWTH = 1.1  # gentle, because in many columns a little more radius swallows whole clusters
 
 
@@ -83,17 +84,17 @@ def _centered(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     origin = np.quantile(table[some_rows(len(table), _SAMPLE_ROWS)], 0.5, axis=0, method="lower")
     with np.errstate(over="ignore"):
         rows = table - origin
-    require_moderate(np.array([rows.max(), -rows.min()]))
+    require_moderate(np.abs(rows).max())
     return rows, origin
 
 
 def _thresholds(rows: np.ndarray, given: float | None) -> list[float]:
     """To try in turn, until there are enough subclusters."""
     if given is not None:
-        require_between(given, "threshold", 0, np.inf, or_least=True)
+        require_number(given, "threshold", or_zero=True)
         return [float(given)]
     radius = _pair_radius(rows)
-    return [radius, _short(radius / 4), 0.0]
+    return [radius, rounded(radius / 4, _DIGITS), 0.0]
 
 
 def _pair_radius(points: np.ndarray) -> float:
@@ -101,14 +102,8 @@ def _pair_radius(points: np.ndarray) -> float:
     sample = np.unique(points[some_rows(len(points), _SAMPLE_ROWS)], axis=0)
     if len(sample) == 1:
         return 0.0
-    space = space_of(as_points(sample, Metric("euclidean"), spans=np.ones(0)))
-    matrix = distances_from(space, np.arange(len(sample)), Workers(1, 0))
-    np.fill_diagonal(matrix, np.inf)
-    return _short(np.median(matrix.min(axis=1)) / 2)
-
-
-def _short(length: float) -> float:
-    return float(f"{length:.3g}")
+    nearest = neighbor_distances(euclidean(sample), np.arange(len(sample)), 1)
+    return rounded(np.median(nearest) / 2, _DIGITS)
 
 
 def _condense(
@@ -121,7 +116,7 @@ def _condense(
         waiting = features_of(rows[first : first + _ROWS_IN_A_PASS])
         while (inserted := insert(tree, waiting)) < waiting.shape[1]:
             held = subclusters_of(tree)
-            threshold = max(_short(threshold * _GROWTH), _pair_radius(held[MEAN:].T))
+            threshold = max(rounded(threshold * _GROWTH, _DIGITS), _pair_radius(held[MEAN:].T))
             tree = empty_tree(rows.shape[1], threshold, *sizing)
             waiting = np.ascontiguousarray(np.hstack([held, waiting[:, inserted:]]))
     return subclusters_of(tree), threshold
@@ -130,8 +125,8 @@ def _condense(
 def _most_rows(data: Data) -> int:
     """Labelling limits a narrow table. A wide one hardly condenses, so the global step does."""
     if data.width <= 64:
-        return 3_000_000 // (data.width + 2)
-    return max(3000, int(round(75_000 / data.width**0.5, -3)))
+        return study_rows(data, 3_000_000 / (data.width + 2))
+    return study_rows(data, round(75_000 / data.width**0.5, -3))
 
 
 METHOD = Method(

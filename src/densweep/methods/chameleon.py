@@ -1,6 +1,5 @@
 """CHAMELEON: cut the neighbour graph into small parts, and merge those that resemble each other."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,13 +10,19 @@ from densweep.engine.memory import require_memory, search_bytes
 from densweep.engine.search import neighbor_index
 from densweep.engine.settings import require_whole
 from densweep.engine.source import take
-from densweep.methods.shared.bisection import components, edge_starts, halves, partition, subgraph
-from densweep.methods.shared.cluster_count import cluster_count, require_distinct
-from densweep.methods.shared.groups import Distinct, distinct_rows, members_of
-from densweep.methods.shared.medoid_costs import affordable_pairs, study_rows
-from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.methods.shared.neighbor_graph import join_islands, neighbor_graph
-from densweep.methods.shared.ranges import require_between
+from densweep.methods.hierarchical.bisection import (
+    components,
+    edge_starts,
+    halves,
+    partition,
+    subgraph,
+)
+from densweep.methods.hierarchical.neighbor_graph import join_islands, neighbor_graph
+from densweep.methods.shared.budget import affordable_pairs, study_rows
+from densweep.methods.shared.checks import require_distinct, require_number
+from densweep.methods.shared.cluster_count import cluster_count
+from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row, members_of
+from densweep.stats.sample import Distinct, distinct_rows
 
 _BYTES_AN_EDGE = 250
 _MOST_STUDY_ROWS = 50_000
@@ -69,7 +74,7 @@ def fit(
     for name, value in ("neighbors", neighbors), ("part_size", part_size), ("min_size", min_size):
         if value is not None:
             require_whole(value, name, 1)
-    require_between(alpha, "alpha", 0, math.inf, or_least=True)
+    require_number(alpha, "alpha", or_zero=True)
     k = cluster_count(data, k)
     distinct = distinct_rows(data.source)
     nodes = len(distinct.first)

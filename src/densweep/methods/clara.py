@@ -5,11 +5,18 @@ import numpy as np
 from densweep.engine.pairs import space_of
 from densweep.engine.settings import require_whole
 from densweep.engine.source import take
-from densweep.methods.shared.cluster_count import MOST_TRIED, cluster_count, require_distinct
-from densweep.methods.shared.medoid_costs import affordable_pairs, plain_space, study_rows
-from densweep.methods.shared.medoids import Medoids, as_partition, filled_up, nearest_medoids
+from densweep.methods.partitioning.medoids import (
+    Medoids,
+    as_partition,
+    filled_up,
+    nearest_medoids,
+    plain_space,
+)
+from densweep.methods.partitioning.swaps import build, improve
+from densweep.methods.shared.budget import affordable_pairs, study_rows
+from densweep.methods.shared.checks import require_distinct
+from densweep.methods.shared.cluster_count import MOST_TRIED, cluster_count
 from densweep.methods.shared.method import Data, Method, Needs
-from densweep.methods.shared.swaps import build, improve
 
 _SAMPLES = 5
 

@@ -11,23 +11,21 @@ from densweep.engine.lanes import WIDTH
 from densweep.engine.pairs import Space
 from densweep.engine.settings import require_whole
 from densweep.engine.workers import Workers
-from densweep.methods.shared.cluster_count import cluster_count, require_distinct
-from densweep.methods.shared.medoid_costs import (
-    affordable_pairs,
-    plain_space,
-    space_for_many_passes,
-    study_rows,
-)
-from densweep.methods.shared.medoids import (
+from densweep.methods.partitioning.medoids import (
     Medoids,
     Nearest,
     as_partition,
     filled_up,
     nearest_medoids,
+    plain_space,
+    space_for_many_passes,
     swap_medoid,
 )
+from densweep.methods.partitioning.swaps import Account, recount
+from densweep.methods.shared.budget import affordable_pairs, study_rows
+from densweep.methods.shared.checks import require_distinct
+from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Data, Method, Needs
-from densweep.methods.shared.swaps import Account, recount
 
 _LEAST_PATIENCE, _MOST_PATIENCE = 500, 5000  # by default; the cap keeps time linear in the rows
 _BATCH = 4 * WIDTH  # candidates that are weighed in one pass over the rows

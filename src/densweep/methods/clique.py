@@ -9,7 +9,8 @@ import numpy as np
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.settings import require_whole
 from densweep.errors import InputError
-from densweep.methods.shared.dense_units import (
+from densweep.methods.grid.defaults import FEW_COLUMNS, usual_intervals, usual_setting
+from densweep.methods.grid.dense_units import (
     Grid,
     Subspace,
     find_subspaces,
@@ -17,12 +18,13 @@ from densweep.methods.shared.dense_units import (
     in_slots,
     units_of,
 )
-from densweep.methods.shared.grid_defaults import FEW_COLUMNS, usual_intervals, usual_setting
+from densweep.methods.grid.regions import connected_regions
+from densweep.methods.shared.budget import study_rows
+from densweep.methods.shared.checks import require_number
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.methods.shared.ranges import require_between
-from densweep.methods.shared.regions import connected_regions
 
 MOST_INTERVALS = MOST_COLUMNS = 1000
+_MOST_STUDY_ROWS = 100_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,7 +83,7 @@ def _check(intervals: int | None, density: float | None, prune: object) -> None:
         if intervals > MOST_INTERVALS:
             raise InputError(f"intervals must be at most {MOST_INTERVALS}, not {intervals}")
     if density is not None:
-        require_between(density, "density", 0, 1)
+        require_number(density, "density", below=1)
     if prune is not None and not isinstance(prune, bool | np.bool_):
         raise InputError(f"prune must be true or false, not {prune!r}")
 
@@ -142,5 +144,5 @@ METHOD = Method(
     citation="Agrawal, Gehrke, Gunopulos and Raghavan (1998)",
     fit=fit,
     needs=Needs.COORDINATES,
-    most_rows=lambda data: int(np.clip(400_000_000 // data.width**2, 3000, 100_000)),
+    most_rows=lambda data: study_rows(data, min(_MOST_STUDY_ROWS, 4e8 / data.width**2)),
 )

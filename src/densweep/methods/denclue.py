@@ -7,14 +7,14 @@ import numpy as np
 
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.memory import require_memory
-from densweep.engine.pairs import distances_from, space_of
-from densweep.engine.workers import Workers
 from densweep.errors import InputError
-from densweep.methods.shared.attractors import find_peaks
-from densweep.methods.shared.kernel_density import euclidean, landscape_of
+from densweep.methods.density.attractors import find_peaks
+from densweep.methods.density.kernel_density import landscape_of
+from densweep.methods.density.passes import Passes
+from densweep.methods.shared.budget import study_rows
+from densweep.methods.shared.checks import LARGEST_LENGTH, require_moderate, require_number
+from densweep.methods.shared.engine_calls import euclidean, neighbor_distances
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.methods.shared.passes import Passes
-from densweep.methods.shared.ranges import require_between
 from densweep.stats.candidates import rounded
 from densweep.stats.sample import some_rows
 
@@ -24,7 +24,6 @@ _FEW_PILES = 12
 _THRESHOLDS_TRIED = 48
 _ABOVE_ONE_ROW = 1.5
 _CHANCE_RISE = 0.85  # in the root of the density, whose sampling error is the same at any height
-_LARGEST = 1e150  # squares of it are still finite
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,15 +37,14 @@ class Attractors(Clustering):
 def fit(data: Data, bandwidth: float | None = None, threshold: float | None = None) -> Attractors:
     """A row is noise if the density at its attractor is below `threshold`."""
     if bandwidth is not None:
-        require_between(bandwidth, "bandwidth", 0, math.inf)
+        require_number(bandwidth, "bandwidth")
     if threshold is not None:
-        require_between(threshold, "threshold", 0, math.inf, or_least=True)
+        require_number(threshold, "threshold", or_zero=True)
     require_memory(data.rows * (96 * data.width + 1024), f"DENCLUE on {data.rows:,} rows")
-    if np.abs(data.table).max() > _LARGEST:
-        raise InputError(f"denclue takes values up to {_LARGEST:g} in size; scale the table")
+    require_moderate(np.abs(data.table).max(), "values")
     origin = np.median(data.table[some_rows(data.rows, _SAMPLE_ROWS)], axis=0)
     with data.workers(data.rows * data.table.size // 100) as workers:
-        bandwidth = float(bandwidth or _usual_bandwidth(data.table, workers))
+        bandwidth = float(bandwidth or _usual_bandwidth(data.table))
         places = _in_bandwidths(data.table - origin, bandwidth)
         landscape, site = landscape_of(places, workers)
         peaks = find_peaks(landscape)
@@ -69,12 +67,12 @@ def fit(data: Data, bandwidth: float | None = None, threshold: float | None = No
 
 
 def _in_bandwidths(offsets: np.ndarray, bandwidth: float) -> np.ndarray:
-    if np.abs(offsets).max() / _LARGEST > bandwidth:
+    if np.abs(offsets).max() / LARGEST_LENGTH > bandwidth:
         raise InputError(f"a bandwidth of {bandwidth:g} is too small for the spread of this table")
     return offsets / bandwidth
 
 
-def _usual_bandwidth(table: np.ndarray, workers: Workers) -> float:
+def _usual_bandwidth(table: np.ndarray) -> float:
     """From the median distance within which a row has about sqrt(rows) / 2 others.
 
     Rules built on the columns' spread assume one bell, and blur narrow or winding clusters. One
@@ -87,8 +85,7 @@ def _usual_bandwidth(table: np.ndarray, workers: Workers) -> float:
     measured = some_rows(len(distinct), _MEASURED_ROWS)
     scale = np.ptp(distinct, axis=0).max() or 1.0  # or tiny values would square to 0
     places = (distinct - distinct[0]) / scale
-    distances = distances_from(space_of(euclidean(places)), measured, workers)
-    usual = scale * np.median(np.partition(distances, rank, axis=1)[:, rank])
+    usual = scale * np.median(neighbor_distances(euclidean(places), measured, rank))
     if len(distinct) <= min(_FEW_PILES, len(sample) / 4):
         usual /= 2  # or the nearest piles would just melt into one peak
     return rounded(_SHARE_OF_DISTANCE * usual, 2) or 1.0
@@ -129,8 +126,8 @@ def _clarity(passes: Passes, shares: np.ndarray, threshold: float) -> float:
 
 def _most_rows(data: Data) -> int:
     """Beyond a few columns, most rows are within reach of each other, and time is quadratic."""
-    quadratic = max(3000, math.isqrt(2_000_000_000 // (data.width + 3)))
-    return {1: 1_000_000, 2: 200_000, 3: 30_000}.get(data.width, quadratic)
+    quadratic = math.sqrt(2e9 / (data.width + 3))
+    return study_rows(data, {1: 1_000_000, 2: 200_000, 3: 30_000}.get(data.width, quadratic))
 
 
 METHOD = Method(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from densweep.engine.jit import Kernel, as_int, helper
-from densweep.methods.shared.dendrogram import (
+from densweep.methods.hierarchical.dendrogram import (
     Dendrogram,
     Links,
     as_dendrogram,
@@ -18,6 +18,7 @@ from densweep.methods.shared.dendrogram import (
     square_distances,
     tree_of,
 )
+from densweep.methods.shared.engine_calls import run_cancellable
 from densweep.methods.shared.method import Data, Method, Needs
 
 # Running sums find the rows that may leave next. Sums made afresh decide among them, so that
@@ -49,11 +50,7 @@ def fit(data: Data, k: int | None = None, height: float | None = None) -> Dendro
     links, waiting = Links.blank(rows - 1), np.zeros((rows, 3), np.int64)
     parents = np.zeros(rows - 1, np.int64)
     with data.workers(rows**2 // 16) as workers:
-        workers.map(
-            "Dividing clusters",
-            lambda _: _divide_all(work, waiting, parents, links, workers.cancelled),
-            [None],
-        )
+        run_cancellable(workers, "Dividing clusters", _divide_all, work, waiting, parents, links)
     return as_dendrogram(tree_of(links.ascending()), parameters)
 
 

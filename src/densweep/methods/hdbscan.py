@@ -7,12 +7,8 @@ import numpy as np
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.search import find_hierarchies
 from densweep.engine.settings import require_whole
-from densweep.methods.shared.cluster_tree import ClusterTree, condensed_tree
-from densweep.methods.shared.density_defaults import (
-    least_cluster_size,
-    min_pts_for,
-    searchable_rows,
-)
+from densweep.methods.density.condensed_tree import ClusterTree, condensed_tree
+from densweep.methods.density.defaults import least_cluster_size, min_pts_for, searchable_rows
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
 from densweep.stats.overlap import cluster_sizes
 

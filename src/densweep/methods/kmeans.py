@@ -9,14 +9,11 @@ from densweep.engine.memory import require_memory
 from densweep.engine.settings import require_whole
 from densweep.engine.workers import thread_count
 from densweep.errors import InputError
+from densweep.methods.partitioning.restarts import check_table, fit_each_start, trials_per_center
+from densweep.methods.shared.budget import study_rows
+from densweep.methods.shared.checks import require_moderate
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.methods.shared.restarts import (
-    check_table,
-    fit_each_start,
-    require_squarable,
-    trials_per_center,
-)
 from densweep.stats.overlap import adjusted_rand
 from densweep.stats.sample import some_rows
 
@@ -62,7 +59,7 @@ def _chosen_centers(init: Any, table: np.ndarray) -> np.ndarray:
     if given.shape[1:] != (width,) or given.dtype.kind not in "iuf" or not np.isfinite(given).all():
         raise InputError(f"init must list row numbers, or centres of {width} finite numbers each")
     centers = given.astype(np.float64)
-    require_squarable(centers, "init")
+    require_moderate(np.abs(centers).max(), "centres in init")
     return centers
 
 
@@ -105,5 +102,5 @@ METHOD = Method(
     citation="Lloyd (1982); Arthur and Vassilvitskii (2007)",
     fit=fit,
     needs=Needs.EUCLIDEAN,
-    most_rows=lambda data: max(3000, 1_000_000 // (data.width + 1)),
+    most_rows=lambda data: study_rows(data, 1e6 / (data.width + 1)),
 )

@@ -1,8 +1,6 @@
 """A Gaussian mixture, by scikit-learn: each row belongs to every cluster by some share."""
 
-import math
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,10 +8,13 @@ import numpy as np
 from densweep.engine.memory import require_memory
 from densweep.engine.settings import require_whole
 from densweep.engine.workers import thread_count
-from densweep.errors import InputError, unknown_name
+from densweep.errors import InputError
+from densweep.methods.partitioning.restarts import check_table, fit_each_start, one_library_thread
+from densweep.methods.shared.budget import study_rows
+from densweep.methods.shared.checks import require_number, require_one_of
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.methods.shared.restarts import check_table, fit_each_start, one_library_thread
+from densweep.stats.candidates import rounded
 
 _COVARIANCES = ["full", "tied", "diag", "spherical"]
 
@@ -36,11 +37,9 @@ def fit(
     decided_share: float = 0.8,
 ) -> Mixture:
     """`regularization` is added to every variance, so that no cluster collapses onto a plane."""
-    if not isinstance(covariance, str) or covariance not in _COVARIANCES:
-        raise InputError(unknown_name("covariance", str(covariance), _COVARIANCES))
+    require_one_of(covariance, "covariance", _COVARIANCES)
     require_whole(starts, "starts", 1)
-    if not (_is_number(decided_share) and 0 < decided_share <= 1):
-        raise InputError(f"decided_share must be above 0 and at most 1, not {decided_share!r}")
+    require_number(decided_share, "decided_share", at_most=1)
     k = cluster_count(data, k)
     check_table(data.table, k)
     origin = data.table.mean(axis=0)
@@ -70,20 +69,15 @@ def fit(
     )
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
-
-
 def _regularization(given: float | None, centered: np.ndarray) -> float:
     """By default scikit-learn's 1e-6, unless the columns' units call for less or for more."""
     if given is not None:
-        if not (_is_number(given) and 0 < given < math.inf):
-            raise InputError(f"regularization must be a positive, finite number, not {given!r}")
+        require_number(given, "regularization")
         return float(given)
     variances = centered.var(axis=0)
     harmless = 1e-6 * variances[variances > 0].min(initial=1.0)
     above_rounding = max(1e-13 * variances.max(), 1e-300)
-    return float(f"{max(harmless, above_rounding):.0e}")
+    return rounded(max(harmless, above_rounding), 1)
 
 
 def _best_fit(data: Data, table: np.ndarray, parameters: dict[str, Any]) -> tuple[Any, np.ndarray]:
@@ -120,5 +114,5 @@ METHOD = Method(
     citation="Dempster, Laird and Rubin (1977)",
     fit=fit,
     needs=Needs.EUCLIDEAN,
-    most_rows=lambda data: max(3000, int(1e6 / (10 + data.width + data.width**2 / 100))),
+    most_rows=lambda data: study_rows(data, 1e6 / (10 + data.width + data.width**2 / 100)),
 )

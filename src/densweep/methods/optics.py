@@ -7,15 +7,11 @@ import numpy as np
 
 from densweep.engine.settings import require_whole
 from densweep.errors import InputError
-from densweep.methods.shared.density_defaults import (
-    least_cluster_size,
-    min_pts_for,
-    searchable_rows,
-)
+from densweep.methods.density.defaults import least_cluster_size, min_pts_for, searchable_rows
+from densweep.methods.density.plot_cuts import Plot, run_sizes
+from densweep.methods.density.reachability import Reachability, order_rows
+from densweep.methods.shared.checks import require_number
 from densweep.methods.shared.method import Clustering, Data, Method, Needs
-from densweep.methods.shared.plot_cuts import Plot, run_sizes
-from densweep.methods.shared.ranges import require_between
-from densweep.methods.shared.reachability import Reachability, order_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +43,7 @@ def fit(
     if max_eps is None or (isinstance(max_eps, float | np.floating) and max_eps == math.inf):
         max_eps = None
     else:
-        require_between(max_eps, "max_eps", 0, math.inf)
+        require_number(max_eps, "max_eps")
         max_eps = float(max_eps)
     _check_cut(max_eps, eps, xi, min_cluster_size)
     min_pts = min_pts_for(data.rows, min_pts, min_cluster_size)
@@ -62,11 +58,11 @@ def _check_cut(
     if eps is not None and xi is not None:
         raise InputError("optics cuts by eps or by xi; give only one of them")
     if eps is not None:
-        require_between(eps, "eps", 0, math.inf)
+        require_number(eps, "eps")
         if max_eps is not None and eps > max_eps:
             raise InputError(f"eps is {eps}, but the ordering reaches only to max_eps, {max_eps}")
     if xi is not None:
-        require_between(xi, "xi", 0, 1)
+        require_number(xi, "xi", below=1)
     if size is not None:
         require_whole(size, "min_cluster_size", 1)
 

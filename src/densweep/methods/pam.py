@@ -2,11 +2,12 @@
 
 import math
 
-from densweep.methods.shared.cluster_count import cluster_count, require_distinct
-from densweep.methods.shared.medoid_costs import affordable_pairs, space_for_many_passes, study_rows
-from densweep.methods.shared.medoids import Medoids, as_partition
+from densweep.methods.partitioning.medoids import Medoids, as_partition, space_for_many_passes
+from densweep.methods.partitioning.swaps import build, improve
+from densweep.methods.shared.budget import affordable_pairs, study_rows
+from densweep.methods.shared.checks import require_distinct
+from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Data, Method, Needs
-from densweep.methods.shared.swaps import build, improve
 
 _PASSES = 15  # over all pairs of rows, on a table without clear clusters
 

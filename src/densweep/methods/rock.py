@@ -10,19 +10,19 @@ import numpy as np
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.matrix import row_blocks
 from densweep.engine.memory import require_memory
-from densweep.engine.pairs import distances_from, space_of
+from densweep.engine.pairs import space_of
 from densweep.engine.search import find_hierarchies
 from densweep.engine.settings import require_whole
 from densweep.engine.source import take
 from densweep.engine.workers import Workers
-from densweep.methods.shared.cluster_count import cluster_count, require_distinct
-from densweep.methods.shared.groups import distinct_rows, members_of
-from densweep.methods.shared.items import reach_of, read_items, similarity_at
-from densweep.methods.shared.links import count_links, merge_linked, neighbors_of
-from densweep.methods.shared.medoid_costs import affordable_pairs, study_rows
-from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.methods.shared.ranges import require_between
-from densweep.stats.sample import some_rows
+from densweep.methods.hierarchical.items import reach_of, read_items, similarity_at
+from densweep.methods.hierarchical.links import count_links, merge_linked, neighbors_of
+from densweep.methods.shared.budget import affordable_pairs, study_rows
+from densweep.methods.shared.checks import require_distinct, require_number
+from densweep.methods.shared.cluster_count import cluster_count
+from densweep.methods.shared.engine_calls import neighbor_distances
+from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row, members_of
+from densweep.stats.sample import distinct_rows, some_rows
 
 _SURVEYED_ROWS, _SURVEYED_PARTNERS = 300, 5000
 _MOST_STUDY_ROWS = 6000
@@ -49,7 +49,7 @@ def fit(
     kept. A row of a smaller cluster joins a kept one in which it has neighbours, or else is noise.
     """
     if theta is not None:
-        require_between(theta, "theta", 0, 1, or_least=True)
+        require_number(theta, "theta", below=1, or_zero=True)
     if min_size is not None:
         require_whole(min_size, "min_size", 1)
     k = cluster_count(data, k)
@@ -80,10 +80,9 @@ def _usual_theta(data: Data, k: int) -> float:
     """The largest at which nine rows in ten are neighbours of 3% of an average cluster."""
     sample = data.take(some_rows(data.rows, _SURVEYED_PARTNERS))
     surveyed = some_rows(sample.rows, _SURVEYED_ROWS)
-    distances = distances_from(space_of(sample.source), surveyed, Workers(1, 0))
     average_size = sample.rows // k
     rank = min(max(3 * average_size // 100, _usual_min_size(average_size)), sample.rows - 1)
-    similarities = similarity_at(np.partition(distances, rank)[:, rank], data.metric)
+    similarities = similarity_at(neighbor_distances(sample.source, surveyed, rank), data.metric)
     theta = np.quantile(similarities, 0.1, method="higher")
     return min(max(math.floor(round(100 * theta, 6)), 1), 99) / 100
 

@@ -23,6 +23,11 @@ class Sample(NamedTuple):
     repeats: float  # how many of the sampled rows there were for each distinct one
 
 
+class Distinct(NamedTuple):
+    first: np.ndarray  # the first of each set of equal rows, ascending
+    place: np.ndarray  # for every row, the place of its equal in `first`
+
+
 def some_rows(rows: int, most: int, rng: np.random.Generator | None = None) -> np.ndarray:
     """At most `most` row numbers, ascending. Without `rng`, the same on every call."""
     if rows <= most:
@@ -47,7 +52,7 @@ def draw_sample(source: Source, workers: Workers) -> Sample:
     """
     rows = some_rows(row_count(source), SAMPLE_ROWS)
     source = take(source, rows)
-    distinct = _distinct_rows(source)
+    distinct = distinct_rows(source).first
     repeats = len(rows) / len(distinct)
     is_lattice = _fills_lattice(take(source, distinct), workers)
     if not is_lattice:
@@ -62,12 +67,16 @@ def draw_sample(source: Source, workers: Workers) -> Sample:
     return Sample(source, rows, repeats)
 
 
-def _distinct_rows(source: Source) -> np.ndarray:
+def distinct_rows(source: Source) -> Distinct:
     if isinstance(source, np.ndarray):
-        return np.unique([row.argmin() for row in source])
-    # Compared as bytes, because packed sets and missing values may read as NaN.
-    values = np.ascontiguousarray(source.values)
-    return np.sort(np.unique(values.view(f"V{values[0].nbytes}"), return_index=True)[1])
+        first_equal = np.array([row.argmin() for row in source])
+    else:
+        # Compared as bytes, because packed sets and missing values may read as NaN.
+        values = np.ascontiguousarray(source.values)
+        as_bytes = values.view(f"V{values[0].nbytes}").ravel()
+        _, first, kind = np.unique(as_bytes, return_index=True, return_inverse=True)
+        first_equal = first[kind]
+    return Distinct(*np.unique(first_equal, return_inverse=True))
 
 
 def _has_coordinates(source: Source) -> TypeGuard[Points]:

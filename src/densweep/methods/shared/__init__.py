@@ -1,1 +1,1 @@
-"""What several methods have in common."""
+"""What methods of several families use. Start with `method` and `registry`."""

@@ -6,9 +6,9 @@ from densweep.engine.pairs import distances_from, space_of
 from densweep.engine.settings import require_whole
 from densweep.engine.source import take
 from densweep.errors import InputError
+from densweep.methods.partitioning.swaps import build, improve
 from densweep.methods.shared.criteria import silhouette
 from densweep.methods.shared.method import Data
-from densweep.methods.shared.swaps import build, improve
 from densweep.stats.sample import some_rows
 
 MOST_TRIED = 10
@@ -17,20 +17,15 @@ _SAMPLE_ROWS = 600
 
 def cluster_count(data: Data, k: int | None) -> int:
     if k is None:
-        return best_silhouette(data)
+        return _best_silhouette(data)
     require_whole(k, "k", 1)
     if k > data.rows:
-        raise InputError(f"k is {k}, but the table has only {data.rows} rows")
+        rows = "row" if data.rows == 1 else "rows"
+        raise InputError(f"k is {k}, but the table has only {data.rows} {rows}")
     return int(k)
 
 
-def require_distinct(k: int, distinct_rows: int) -> None:
-    if distinct_rows < k:
-        rows = "row" if distinct_rows == 1 else "rows"
-        raise InputError(f"k is {k}, but the table has only {distinct_rows} distinct {rows}")
-
-
-def best_silhouette(data: Data) -> int:
+def _best_silhouette(data: Data) -> int:
     """Among PAM's partitions of a sample into 2 to 10 clusters (Rousseeuw, 1987).
 
     It is 1 if the sampled rows are all equal, and never more than there are distinct rows.

@@ -4,6 +4,7 @@ import numpy as np
 
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.matrix import spanning_tree
+from densweep.methods.shared.method import members_of
 from densweep.stats.overlap import cluster_sizes
 
 
@@ -26,15 +27,14 @@ def silhouette(matrix: np.ndarray, labels: np.ndarray) -> float | None:
 
 def distances_to_means(table: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """The straight line from each row that is not noise to the mean of its cluster."""
-    clusters = (table[rows] for rows in _members(labels))
+    clusters = (table[rows] for rows in members_of(labels))
     return np.concatenate([np.linalg.norm(each - each.mean(axis=0), axis=1) for each in clusters])
 
 
 def longest_link(matrix: np.ndarray, labels: np.ndarray) -> float | None:
     """The longest step that is needed to walk through any one cluster, from row to row."""
-    trees = (
-        spanning_tree(matrix[np.ix_(rows, rows)], np.zeros(len(rows))) for rows in _members(labels)
-    )
+    clusters = (matrix[np.ix_(rows, rows)] for rows in members_of(labels))
+    trees = (spanning_tree(within, np.zeros(len(within))) for within in clusters)
     return max((float(tree.distances[1:].max(initial=0)) for tree in trees), default=None)
 
 
@@ -44,7 +44,7 @@ def dbcv(matrix: np.ndarray, labels: np.ndarray, dimensions: int) -> float | Non
     A cluster scores well if its sparsest inner link is denser than its densest link to another.
     Noise and clusters of one row score 0. It takes two clusters.
     """
-    clusters = [rows for rows in _members(labels) if len(rows) > 1]
+    clusters = [rows for rows in members_of(labels) if len(rows) > 1]
     if len(clusters) < 2:
         return None
     core, inner, sparseness = np.zeros(len(labels)), [], []
@@ -81,7 +81,3 @@ def _inner_tree(within: np.ndarray, core: np.ndarray) -> tuple[np.ndarray, float
     inner_links = links[has_parent & is_inner & is_inner[parents]]
     widest = (inner_links if inner_links.size else links[has_parent]).max()
     return is_inner | ~is_inner.any(), float(widest)
-
-
-def _members(labels: np.ndarray) -> list[np.ndarray]:
-    return [np.flatnonzero(labels == label) for label in np.unique(labels[labels != NOISE])]

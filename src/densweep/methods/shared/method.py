@@ -109,3 +109,9 @@ def by_first_row(groups: np.ndarray) -> np.ndarray:
     number = np.full(len(first), NOISE, np.int32)
     number[1 + np.argsort(first[1:], kind="stable")] = np.arange(len(first) - 1)
     return number[shifted]
+
+
+def members_of(labels: np.ndarray) -> list[np.ndarray]:
+    """The rows of each label that occurs, ascending. Noise is left out."""
+    rows = np.argsort(labels, kind="stable")[np.count_nonzero(labels == NOISE) :]
+    return np.split(rows, np.flatnonzero(np.diff(labels[rows])) + 1) if len(rows) else []

@@ -9,6 +9,7 @@ from densweep.engine.settings import require_whole
 from densweep.engine.source import coded
 from densweep.engine.workers import thread_count
 from densweep.errors import InputError, unknown_name
+from densweep.methods.shared.checks import require_one_of
 from densweep.methods.shared.method import Clustering, Data, Method
 
 FILES = {path.stem: path for path in sorted(Path(__file__).parents[1].glob("[a-z]*.py"))}
@@ -16,8 +17,7 @@ NAMES = list(FILES)
 
 
 def require_known(name: str, parameters: Iterable[str] = ()) -> None:
-    if name not in NAMES:
-        raise InputError(unknown_name("method", str(name), NAMES))
+    require_one_of(name, "method", NAMES)
     for parameter in parameters:
         if parameter not in (known := method_named(name).parameters):
             raise InputError(f"{name}: {unknown_name('parameter', str(parameter), known)}")

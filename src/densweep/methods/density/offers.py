@@ -20,7 +20,8 @@ from densweep.engine.resolution import Resolution
 from densweep.engine.splitting import START, STOP
 from densweep.engine.tree import Leaf, Tree, children, distances_to, gaps_to, is_leaf, leaf_at
 from densweep.engine.workers import Workers
-from densweep.methods.shared.tournament import Tournament, advance, first, new_tournament, put_back
+from densweep.methods.density.tournament import Tournament, advance, first, new_tournament, put_back
+from densweep.methods.shared.engine_calls import run_cancellable
 
 NOBODY = -1
 _BAND_RATIO, _MOST_BANDS = 2.0, 64
@@ -63,10 +64,7 @@ def visit_rows(tree: Tree, core: np.ndarray, max_eps: float, workers: Workers) -
     )
     state.to_beat[:] = bands.limit[-1]
     visits = Visits(np.empty(rows, np.intp), np.empty(rows), np.full(rows, NOBODY))
-    # On a worker, so that the caller's thread is free to notice Ctrl-C.
-    workers.map(
-        "Ordering rows", lambda _: _visit(tree, bands, state, visits, workers.cancelled), [0]
-    )
+    run_cancellable(workers, "Ordering rows", _visit, tree, bands, state, visits)
     return visits
 
 

@@ -8,8 +8,9 @@ from densweep.engine import lanes
 from densweep.engine.jit import Kernel, helper
 from densweep.engine.lanes import WIDTH
 from densweep.engine.matrix import row_blocks
-from densweep.engine.pairs import Space, distances_from
+from densweep.engine.pairs import Space
 from densweep.engine.workers import Workers
+from densweep.methods.shared.engine_calls import distances_to, run_cancellable
 
 _UNKNOWN = -1
 
@@ -26,7 +27,7 @@ class _Clusters(NamedTuple):
 
 def neighbors_of(space: Space, rows: np.ndarray, reach: float) -> np.ndarray:
     """A line of flags for each of `rows`. No row is its own neighbour."""
-    is_near = distances_from(space, rows, Workers(1, 0)) <= reach
+    is_near = distances_to(space, rows) <= reach
     is_near[np.arange(len(rows)), rows] = False
     return is_near
 
@@ -86,9 +87,7 @@ def merge_linked(
     best, partner = np.full(rows, np.inf), np.full(rows, _UNKNOWN)
     clusters = _Clusters(links, np.ones(rows, np.int64), expected, best, partner)
     goodness, pairs = np.zeros(rows), np.empty((rows, 2), np.int64)
-    workers.map(
-        "Merging", lambda each: _merge(each, goodness, pairs, workers.cancelled), [clusters]
-    )
+    run_cancellable(workers, "Merging", _merge, clusters, goodness, pairs)
     return goodness[goodness > 0], pairs[goodness > 0]
 
 

@@ -6,8 +6,8 @@ from densweep.engine import lanes
 from densweep.engine.jit import Kernel, as_int, helper
 from densweep.engine.lanes import WIDTH
 from densweep.engine.workers import Workers
-from densweep.methods.shared.dendrogram import Links, tree_of
-from densweep.methods.shared.features import (
+from densweep.methods.hierarchical.dendrogram import Links, tree_of
+from densweep.methods.hierarchical.features import (
     COUNT,
     LINK,
     absorb,
@@ -16,6 +16,7 @@ from densweep.methods.shared.features import (
     least,
     squares_at,
 )
+from densweep.methods.shared.engine_calls import run_cancellable
 
 
 def ward_tree(features: np.ndarray, workers: Workers) -> np.ndarray:
@@ -24,11 +25,7 @@ def ward_tree(features: np.ndarray, workers: Workers) -> np.ndarray:
     pool, chain = blank_features(lines, count), blank_features(lines, count)
     pool[:], pool[LINK] = features, np.arange(count)
     links, costs = Links.blank(count - 1), np.empty(count)
-    workers.map(
-        "Merging subclusters",
-        lambda _: _merge_all(pool, chain, costs, links, workers.cancelled),
-        [None],
-    )
+    run_cancellable(workers, "Merging subclusters", _merge_all, pool, chain, costs, links)
     return tree_of(links.ascending())
 
 

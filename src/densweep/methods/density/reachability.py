@@ -20,7 +20,7 @@ from densweep.engine.sketch import with_sketch
 from densweep.engine.source import Source
 from densweep.engine.tree import Tree, build_tree, subtrees
 from densweep.engine.workers import Workers
-from densweep.methods.shared.offers import NOBODY, visit_rows
+from densweep.methods.density.offers import NOBODY, visit_rows
 
 _ENTRIES_AT_ONCE = 1_000_000  # of deep neighbour lists, for each thread
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from densweep.engine.index import Index
-from densweep.methods.shared.bisection import components
-from densweep.methods.shared.medoids import require_finite
+from densweep.methods.hierarchical.bisection import components
+from densweep.methods.shared.checks import require_moderate
 
 _STEEPNESS = 4  # gentler weights let a trail of noise hold two clusters together
 _WIDEST_RATIO = 1e30  # of an edge's length to the usual one, so that weights and sums stay finite
@@ -21,7 +21,7 @@ def neighbor_graph(index: Index, copies: np.ndarray) -> csr_array:
     counts twice if each row lists the other, and once for each pair of copies.
     """
     distances = index.units.true_distance(index.lists.distances)
-    require_finite(distances.ravel())
+    require_moderate(distances.max())
     spacing = distances.mean(axis=1) / 3
     lengths = (distances / 3 + spacing[:, None] + spacing[index.lists.positions]).ravel()
     with np.errstate(over="ignore"):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from densweep.methods.shared.dendrogram import Links
+from densweep.methods.hierarchical.dendrogram import Links
 
 _TIED = 1 + 1e-12  # sums that differ by a smaller factor differ by rounding
 

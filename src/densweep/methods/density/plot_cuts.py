@@ -3,9 +3,9 @@
 import numpy as np
 
 from densweep.engine.hierarchy import NOISE
-from densweep.methods.shared.offers import NOBODY
-from densweep.methods.shared.reachability import Reachability
-from densweep.methods.shared.steep_areas import innermost, steep_valleys
+from densweep.methods.density.offers import NOBODY
+from densweep.methods.density.reachability import Reachability
+from densweep.methods.density.steep_areas import innermost, steep_valleys
 from densweep.stats.candidates import rounded
 
 _EPS_TRIED = 60

@@ -8,10 +8,15 @@ import numpy as np
 from densweep.engine import lanes
 from densweep.engine.jit import Kernel
 from densweep.engine.lanes import WIDTH
-from densweep.engine.pairs import Space, distances_at, distances_from
+from densweep.engine.memory import require_memory
+from densweep.engine.pairs import Space, distances_at, distances_from, space_of
 from densweep.engine.workers import Workers
-from densweep.errors import InputError
-from densweep.methods.shared.method import Clustering, by_first_row
+from densweep.methods.shared.budget import MOST_STORED_ROWS, pair_nanoseconds
+from densweep.methods.shared.checks import require_moderate
+from densweep.methods.shared.engine_calls import distances_to
+from densweep.methods.shared.method import Clustering, Data, by_first_row
+
+_WORTH_STORING = 2.5  # nanoseconds for a distance
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,21 +40,26 @@ class Nearest(NamedTuple):
         return Nearest(self.slot[rows], self.first[rows], self.second[rows])
 
 
-def distances_to(space: Space, *rows: int) -> np.ndarray:
-    """Too little work to be worth a thread."""
-    return distances_from(space, np.array(rows), Workers(1, 0))
+def plain_space(data: Data) -> Space:
+    require_memory(data.table.nbytes, "a working copy of the table")
+    return space_of(data.source)
+
+
+def space_for_many_passes(data: Data, workers: Workers) -> Space:
+    """Most distances are quicker to measure again than to fetch from memory."""
+    space = plain_space(data)
+    if pair_nanoseconds(data) < _WORTH_STORING or data.rows > MOST_STORED_ROWS:
+        return space
+    require_memory(16 * data.rows**2, f"storing the distances between {data.rows:,} rows")
+    # The matrix is symmetric, and its transpose is already in the order of a `Space`.
+    return space_of(distances_from(space, np.arange(data.rows), workers).T)
 
 
 def nearest_medoids(space: Space, medoids: np.ndarray) -> Nearest:
     nearest = Nearest.zeros(space.rows)
     _assign(space, medoids, np.arange(0, space.rows, WIDTH), nearest)
-    require_finite(nearest.first)
+    require_moderate(nearest.first.max())
     return nearest
-
-
-def require_finite(distances: np.ndarray) -> None:
-    if not distances.max() < np.finfo(float).max / len(distances):
-        raise InputError("the distances between rows are too large to add up; scale the table")
 
 
 def filled_up(space: Space, medoids: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
@@ -62,7 +72,7 @@ def filled_up(space: Space, medoids: np.ndarray, k: int, rng: np.random.Generato
     chosen, first = list(medoids), nearest_medoids(space, medoids).first
     while len(chosen) < k and first.any():
         chosen.append(rng.choice(space.rows, p=first / first.sum()))
-        first = np.minimum(first, distances_to(space, chosen[-1])[0])
+        first = np.minimum(first, distances_to(space, chosen[-1:])[0])
     return np.array(chosen, np.int64)
 
 
@@ -70,7 +80,7 @@ def swap_medoid(
     space: Space, medoids: np.ndarray, nearest: Nearest, slot: int, row: int
 ) -> tuple[np.ndarray, Nearest]:
     """Put `row` in `slot`, in place. Returns the rows that it affects, and their former entries."""
-    reach = distances_to(space, medoids[slot], row).min(axis=0)
+    reach = distances_to(space, [medoids[slot], row]).min(axis=0)
     affected = np.flatnonzero(reach <= nearest.second)
     former = nearest.take(affected)
     medoids[slot] = row

@@ -10,15 +10,14 @@ from densweep.engine.jit import Kernel, helper
 from densweep.engine.memory import require_memory
 from densweep.engine.pairs import distances_from, space_of
 from densweep.errors import InputError
+from densweep.methods.shared.budget import affordable_pairs, study_rows
+from densweep.methods.shared.checks import require_moderate, require_number
 from densweep.methods.shared.cluster_count import cluster_count
-from densweep.methods.shared.medoid_costs import pair_nanoseconds, study_rows
 from densweep.methods.shared.method import Clustering, Data, by_first_row
-from densweep.methods.shared.ranges import require_between
 
 # A line of a tree joins two nodes. Nodes count through the rows, and then through the lines.
 LEFT, RIGHT, HEIGHT, SIZE = range(4)
 _MERGING_NANOSECONDS = 30  # for each entry of the matrix, roughly
-_LARGEST_LENGTH = 1e140  # sums of squares still fit in a float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,18 +50,13 @@ def chosen_cut(data: Data, k: int | None, height: float | None) -> dict[str, Any
         return {"k": cluster_count(data, k)}
     if k is not None:
         raise InputError("a tree is cut by k or by height, not by both")
-    require_between(height, "height", 0, math.inf, or_least=True)
+    require_number(height, "height", or_zero=True)
     return {"height": float(height)}
-
-
-def require_moderate(lengths: np.ndarray) -> None:
-    if not lengths.max(initial=0.0) < _LARGEST_LENGTH:
-        raise InputError(f"some rows are more than {_LARGEST_LENGTH:g} apart; scale the table")
 
 
 def most_rows(data: Data) -> int:
     """For a method that holds all the distances: memory limits it, or else measuring them does."""
-    rows = math.sqrt(3e9 / (_MERGING_NANOSECONDS + pair_nanoseconds(data)))
+    rows = math.sqrt(affordable_pairs(data, _MERGING_NANOSECONDS))
     return study_rows(data, round(rows, -3))
 
 
@@ -74,7 +68,7 @@ def square_distances(data: Data) -> np.ndarray:
     else:
         with data.workers(data.rows**2 // 16) as workers:
             matrix = distances_from(space_of(data.source), np.arange(data.rows), workers)
-    require_moderate(matrix)
+    require_moderate(matrix.max())
     return matrix
 
 

@@ -5,8 +5,7 @@ import pymetis
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components, dijkstra, maximum_flow
 
-from densweep.methods.shared.groups import members_of
-from densweep.methods.shared.method import by_first_row
+from densweep.methods.shared.method import by_first_row, members_of
 
 _TOTAL_WEIGHT = 1e9  # METIS and the flow add weights in 32 bits
 _HEAVIEST = 100  # times the median weight; heavier edges would round the light ones away

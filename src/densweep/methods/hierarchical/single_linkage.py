@@ -5,8 +5,9 @@ import numpy as np
 from densweep.engine.memory import require_memory, search_bytes
 from densweep.engine.pairs import space_of
 from densweep.engine.search import neighbor_index
-from densweep.methods.shared.dendrogram import Links, cut, require_moderate, tree_of
-from densweep.methods.shared.medoids import distances_to
+from densweep.methods.hierarchical.dendrogram import Links, cut, tree_of
+from densweep.methods.shared.checks import require_moderate
+from densweep.methods.shared.engine_calls import distances_to
 from densweep.methods.shared.method import Data
 
 _ROUNDING = 1e-12  # NumPy and the kernels may differ in the last digit of an arc
@@ -32,7 +33,7 @@ def _spanning_links(data: Data) -> Links:
     rows = index.order.astype(np.int64)
     links = Links(rows[parent], rows, index.units.true_distance(height))
     links = links.take(np.argsort(height, kind="stable")[:-1])  # the root has no link
-    require_moderate(links.height)
+    require_moderate(links.height.max())
     return links
 
 
@@ -50,7 +51,7 @@ def _link_neighbors(data: Data, links: Links, height: float) -> None:
     unlinked = list(tied[::-1])
     # Small groups come first, so that the rows of the largest are never measured from.
     for row in uniting[np.argsort(sizes[uniting], kind="stable")]:
-        distances = distances_to(space, row)[0]
+        distances = distances_to(space, [row])[0]
         near = np.flatnonzero(distances <= height * (1 + _ROUNDING))
         near = near[(group[near] != group[row]) & (union[near] == union[row])]
         for other in near[np.unique(group[near], return_index=True)[1]]:

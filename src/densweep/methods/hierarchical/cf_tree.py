@@ -8,7 +8,7 @@ from densweep.engine import lanes
 from densweep.engine.jit import Kernel, as_int, helper
 from densweep.engine.lanes import WIDTH
 from densweep.engine.memory import require_memory
-from densweep.methods.shared.features import (
+from densweep.methods.hierarchical.features import (
     COUNT,
     LINK,
     MEAN,

@@ -16,24 +16,18 @@ from numpy.random import RandomState
 from threadpoolctl import ThreadpoolController
 
 from densweep.errors import InputError
-from densweep.methods.shared.cluster_count import require_distinct
+from densweep.methods.shared.checks import LARGEST_LENGTH, require_distinct, require_moderate
 from densweep.methods.shared.method import Data
 
 Fit = TypeVar("Fit")
 
-_SMALLEST, _LARGEST = 1e-140, 1e140  # beyond these, sums of squares vanish or overflow
-
-
-def require_squarable(values: np.ndarray, name: str) -> None:
-    size = max(values.max(), -values.min())
-    if size > _LARGEST or 0 < size < _SMALLEST:
-        fault = "large" if size > 1 else "small"
-        raise InputError(f"{name} has values too {fault} to square, such as {size:g}; scale them")
-
 
 def check_table(table: np.ndarray, k: int) -> None:
     """Refuse what scikit-learn would answer with NaN or with empty clusters."""
-    require_squarable(table, "the table")
+    largest = np.abs(table).max()
+    require_moderate(largest, "values")
+    if 0 < largest < 1 / LARGEST_LENGTH:
+        raise InputError(f"the values are too small, at most {largest:g}; scale the table")
     if len(np.unique(table[: 10 * k], axis=0)) < k:  # sorting every row is seldom needed
         require_distinct(k, len(np.unique(table, axis=0)))
 

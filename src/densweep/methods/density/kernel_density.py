@@ -15,9 +15,9 @@ from densweep.engine import lanes
 from densweep.engine.distances import Columns, across
 from densweep.engine.jit import Kernel, as_int, helper
 from densweep.engine.lanes import WIDTH, Lanes
-from densweep.engine.metrics import Metric, Points, as_points
 from densweep.engine.tree import Leaf, Tree, build_tree, new_stack, next_leaf
 from densweep.engine.workers import Workers
+from densweep.methods.shared.engine_calls import euclidean
 
 CUBE_DIAGONAL = 1 / 3
 REACH = 5.0
@@ -70,10 +70,6 @@ class Landscape(NamedTuple):
         else:
             run(0)
         return results.reshape(-1, count, WIDTH).swapaxes(1, 2).reshape(-1, count)[:size]
-
-
-def euclidean(places: np.ndarray) -> Points:
-    return as_points(places, Metric(), np.ones(0))
 
 
 def landscape_of(places: np.ndarray, workers: Workers) -> tuple[Landscape, np.ndarray]:

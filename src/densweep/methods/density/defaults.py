@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from densweep.engine.settings import require_whole
-from densweep.methods.shared.medoid_costs import affordable_pairs, study_rows
+from densweep.methods.shared.budget import affordable_pairs, study_rows
 from densweep.methods.shared.method import Data
 
 _LARGEST_CRUMB = 0.1  # of the rows; a larger pile of equal rows is a cluster in its own right

@@ -10,8 +10,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from densweep.engine.hierarchy import NOISE
-from densweep.methods.shared.attractors import Peaks
-from densweep.methods.shared.kernel_density import Landscape, group_equal, landscape_of
+from densweep.methods.density.attractors import Peaks
+from densweep.methods.density.kernel_density import Landscape, group_equal, landscape_of
 
 _PROBES = 16  # along a crossing
 

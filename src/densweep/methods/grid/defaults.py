@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from densweep.methods.shared.dense_units import Grid, Subspace, find_subspaces, grid_over
+from densweep.methods.grid.dense_units import Grid, Subspace, find_subspaces, grid_over
 from densweep.stats.candidates import rounded
 from densweep.stats.sample import some_rows
 

@@ -16,15 +16,11 @@ from densweep.engine.lanes import WIDTH, Lanes
 from densweep.engine.memory import require_memory
 from densweep.engine.pairs import Space, distances_at
 from densweep.engine.workers import Workers
-from densweep.methods.shared.medoids import (
-    Nearest,
-    distances_to,
-    nearest_medoids,
-    require_finite,
-    swap_medoid,
-)
+from densweep.methods.partitioning.medoids import Nearest, nearest_medoids, swap_medoid
+from densweep.methods.shared.checks import require_moderate
+from densweep.methods.shared.engine_calls import distances_to
 
-ROUNDING = 1e-12  # changes that differ by less than this share of the total distance are equal
+_ROUNDING = 1e-12  # changes that differ by less than this share of the total distance are equal
 _CANDIDATES_IN_A_TASK = 32 * WIDTH
 
 
@@ -45,7 +41,7 @@ class Account(NamedTuple):
         """The slot and the row that lower `total` most, if any do; the first row, if some tie."""
         changes = (self.adding + self.removing.min(axis=0))[: rows - self.first_candidate]
         column = int(_lowest(changes, total)[0])
-        if not changes[column] < -ROUNDING * total:
+        if not changes[column] < -_ROUNDING * total:
             return None
         return int(self.removing[:, column].argmin()), self.first_candidate + column
 
@@ -67,16 +63,16 @@ def build(space: Space, k: int, workers: Workers) -> np.ndarray:
         space, account, rows, nothing, nothing._replace(second=nothing.second + np.inf), workers
     )
     sums = account.removing[0, : space.rows]
-    require_finite(sums)
+    require_moderate(sums.max() / space.rows)
     medoids = [_lowest(sums, sums.min())[-1]]
-    counted, first = nothing.first, distances_to(space, medoids[0])[0]
+    counted, first = nothing.first, distances_to(space, medoids)[0]
     while len(medoids) < k and first.any():
         rows = np.flatnonzero(first != counted)
         former, present = (Nearest(nothing.slot, d, d).take(rows) for d in (counted, first))
         _revise(space, account, rows, former, present, workers)
         changes = np.where(first > 0, account.adding[: space.rows], np.inf)
         medoids.append(_lowest(changes, first.sum())[-1])  # of tied rows, R takes the last
-        counted, first = first, np.minimum(first, distances_to(space, medoids[-1])[0])
+        counted, first = first, np.minimum(first, distances_to(space, medoids[-1:])[0])
     return np.array(medoids, np.int64)
 
 
@@ -96,7 +92,7 @@ def improve(space: Space, start: np.ndarray, workers: Workers) -> np.ndarray:
 
 
 def _lowest(values: np.ndarray, total: float) -> np.ndarray:
-    return np.flatnonzero(values <= values.min() + ROUNDING * total)
+    return np.flatnonzero(values <= values.min() + _ROUNDING * total)
 
 
 def _revise(

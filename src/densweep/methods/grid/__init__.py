@@ -1,0 +1,1 @@
+"""Parts of CLIQUE: `dense_units`, `regions`, `defaults`."""
