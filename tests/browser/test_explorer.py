@@ -123,6 +123,13 @@ def test_columns_are_drawn_in_their_own_units_and_a_point_tells_its_row(report):
     assert page.locator("#marked").count() == 0
 
 
+def test_the_lesson_draws_the_column_that_it_blames(report):
+    page = report("lesson")
+    page.click("[data-up]")
+    page.evaluate("sweepExplorer.ready")
+    assert set(drawn(page)["y"]) == {1, 2, 3}
+
+
 def test_names_and_categories_reach_the_plot_as_plain_text(report):
     page = report("mixed")
     pick_axes(page, "kind", MARKUP)

@@ -95,6 +95,15 @@ def test_categories_keep_their_names_and_their_gaps():
     assert_array_equal(values(kind), [1, np.nan, 0, 1])
 
 
+def test_each_item_of_the_baskets_is_an_axis():
+    frame = pd.DataFrame({"basket": [["tea", "jam"], ["jam"], []]})
+    axes = json.loads(explored(frame, metric="jaccard"))["axes"][2:]
+    assert {axis["name"]: values(axis).tolist() for axis in axes} == {
+        "tea": [1, 0, 0],
+        "jam": [1, 1, 0],
+    }
+
+
 def test_one_column_is_spread_out():
     axes = json.loads(explored(pd.DataFrame({"a": [1.0, 5.0]})))["axes"]
     assert [axis["is_column"] for axis in axes] == [True, False]

@@ -180,7 +180,7 @@ def test_the_answer_is_the_verdict():
     assert "one mass, but this is untested" in text(findings.answer(summary(None, **untested)))
     assert text(findings.answer(summary(None, recommended=BEST, **untested))) == (
         "DBSCAN finds 3 clusters, but this is untested. "
-        "The separation test gave no verdict: replicates is 0."
+        "The separation test gave no verdict: the tests were switched off (replicates is 0)."
     )
 
 

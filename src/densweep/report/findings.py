@@ -1,5 +1,7 @@
 """What the page says of any study. Each sentence follows from the results that it is given."""
 
+import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from densweep.report.wording import count, distance_unit, percent, span
@@ -44,7 +46,7 @@ def answer(summary: dict[str, Any]) -> Passage:
     found = f"DBSCAN finds {count(best['clusters'], 'cluster')}" if best else None
     return Passage(
         f"{found or 'The rows look like one mass'}, but this is untested.",
-        [f"The separation test gave no verdict: {test['reason'].rstrip('.')}."],
+        [f"The separation test gave no verdict: {why_untested(test)}."],
     )
 
 
@@ -90,8 +92,9 @@ def marking(means: dict[str, Any], min_pts: int) -> Passage:
             "The noise cannot be judged here",
             ["At this setting there is no noise to compare, or too few rows to measure it."],
         )
-    noise, random, everyone = (_distance(means[key]) for key in ("noise", "random", "all"))
-    low, high = map(_distance, means["random_range"])
+    written = _like(max(means["noise"], means["all"]))
+    noise, random, everyone = (written(means[key]) for key in ("noise", "random", "all"))
+    low, high = map(written, means["random_range"])
     sentences = [
         f"A noise row's fifth nearest neighbour is on average {noise} away. For as many rows "
         f"marked at random it is {random} ({low} to {high} in 95% of such markings), and for all "
@@ -99,7 +102,7 @@ def marking(means: dict[str, Any], min_pts: int) -> Passage:
     ]
     if noise == random or means["noise"] < means["random"]:
         return Passage("The noise is no more isolated than rows marked at random", sentences)
-    lead = f"DBSCAN leads by {_distance(means['noise'] - means['random'])}"
+    lead = f"DBSCAN leads by {written(means['noise'] - means['random'])}"
     if noise == high or means["noise"] < means["random_range"][1]:
         return Passage(
             "The noise leads random marking by no more than chance",
@@ -143,7 +146,7 @@ def are_related(test: dict[str, Any]) -> bool | None:
 def dependence(summary: dict[str, Any]) -> list[str]:
     test = summary["dependence"]
     if test["p_value"] is None:
-        return [f"Whether the columns are related was not tested: {test['reason'].rstrip('.')}."]
+        return [f"Whether the columns are related was not tested: {why_untested(test)}."]
     against = f"Against {count(test['replicates'], 'shuffled table')}"
     if test["rows_tested"] < summary["rows"]["used"]:
         against += f", on a random sample of {test['rows_tested']:,} rows"
@@ -165,14 +168,22 @@ def holdout(held: dict[str, Any]) -> list[str]:
     ]
 
 
+def why_untested(test: dict[str, Any]) -> str:
+    reason = test["reason"].rstrip(".")
+    return f"the tests were switched off ({reason})" if reason == "replicates is 0" else reason
+
+
 def _p(test: dict[str, Any]) -> str:
     """Enough digits that a p-value above the level does not read as the level."""
     short = f"{test['p_value']:.2g}"
     return "p\N{NBSP}=\N{NBSP}" + (f"{test['p_value']:.4g}" if float(short) == LEVEL else short)
 
 
-def _distance(value: float) -> str:
-    return f"{value:.4f}" if 0.1 <= value < 100 else f"{value:.5g}"
+def _like(largest: float) -> Callable[[float], str]:
+    """Writes distances to four decimals, or to about as many digits if they are of another size."""
+    is_ordinary = 0.1 <= largest < 100 or largest == 0
+    decimals = 4 if is_ordinary else max(3 - math.floor(math.log10(largest)), 0)
+    return f"{{:,.{decimals}f}}".format
 
 
 def _neighbor(place: int) -> str:

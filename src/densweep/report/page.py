@@ -33,7 +33,7 @@ def render_report(figures: list[Path], **results: Any) -> str:
         "percent": wording.percent,
         "whole": "{:,}".format,
         "figure": _figure,
-        "score": "{:z.2f}".format,
+        "score": lambda score: f"{score:z.2f}".replace("-", "\N{MINUS SIGN}"),
         "as_given": partial(json.dumps, ensure_ascii=False),
         "with_keys": _with_keys,
         "traits": re.compile(r"(?<=\)); ").split,
@@ -90,13 +90,15 @@ def _policy(scripts: list[Markup]) -> str:
     )
 
 
-def _figure(value: Any) -> str:
+def _figure(value: Any, padded: bool = False) -> str:
     """A cell of a table: four digits, but no exponent for a number of everyday size."""
     if value is None or value == "":
         return "\N{EN DASH}"
     if not isinstance(value, float):
         return str(value)
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+    if 999.95 <= abs(value) < 1e15:
+        return f"{value:,.0f}"
+    return f"{value:#.4g}" if padded else f"{value:.4g}"
 
 
 def _with_keys(sentence: str) -> Markup:

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from densweep.report import wording
+from densweep.report.findings import why_untested
 
 _PALEST, _DARKEST = (247, 250, 252), (38, 62, 92)
 _DARK_FROM = 0.68  # the share at which white text is the more legible
@@ -52,7 +53,7 @@ def standing(cell: dict[str, Any], summary: dict[str, Any]) -> str:
 def _against_shuffles(band: dict[str, Any] | None, summary: dict[str, Any]) -> dict[str, Any]:
     test = summary["dependence"]
     if band is None:
-        reason = test["reason"] or "this setting is outside the grid"
+        reason = why_untested(test) if test["reason"] else "this setting is outside the grid"
         return {"bands": [], "band_note": f"There is no range to compare with: {reason}."}
     note = f"The bar spans the central 95% of {wording.count(test['replicates'], 'shuffled table')}"
     note += ", and ◆ is the real rows. It does not allow for the number of settings tried."

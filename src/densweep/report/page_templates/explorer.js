@@ -48,6 +48,13 @@ class Explorer {
       const { eps, minPts } = button.dataset;
       button.addEventListener("click", () => this.choose(eps, Number(minPts)));
     }
+    for (const link of document.querySelectorAll("[data-up]")) {
+      link.addEventListener("click", () => {
+        this.selects[1].value = link.dataset.up;
+        this.choose(this.data.shown.eps, this.data.shown.min_pts);
+        this.rebuild();
+      });
+    }
     for (const map of document.querySelectorAll(".heat")) map.addEventListener("keydown", move);
     // The plots are built anew for each width, since a map's ranges depend on it.
     let width;
@@ -144,6 +151,16 @@ function markChosen(panel, cell) {
   for (const button of buttons) {
     button.ariaPressed = String(button === chosen);
     button.tabIndex = button === (chosen ?? buttons[0]) ? 0 : -1;
+  }
+  if (chosen) revealSideways(chosen, panel.querySelector(".scroll"));
+}
+
+// `scrollIntoView` would also move the page.
+function revealSideways(button, frame) {
+  const [inner, outer] = [button, frame].map((node) => node.getBoundingClientRect());
+  const headers = frame.querySelector("th").offsetWidth;
+  if (inner.left < outer.left + headers || inner.right > outer.right) {
+    frame.scrollLeft += inner.left - outer.left - outer.width / 2;
   }
 }
 
