@@ -40,3 +40,9 @@ def test_an_error_counts_rows_in_the_table_and_not_in_the_sample():
 def test_a_bad_k_is_refused(k):
     with pytest.raises(InputError, match=r"^k "):
         chosen_k([1, 2, 3], k=k)
+
+
+def test_rows_without_a_direction_count_as_one_distinct_row():
+    table = [[0, 0]] * 2 + [[1, 0]] * 3
+    assert cluster(table, "chameleon", metric="cosine").parameters["k"] == 2
+    assert chosen_k([[0, 0]] * 4, metric="cosine") == 1

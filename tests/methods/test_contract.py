@@ -104,6 +104,23 @@ def test_a_huge_offset_changes_nothing(name):
     assert np.array_equal(cluster(table + 1e9, name).labels, cluster(table, name).labels)
 
 
+@pytest.mark.parametrize("name", NUMERIC)
+def test_values_whose_squares_vanish_are_clustered_or_refused(name):
+    table = three_groups(name) * 1e-200
+    if name in ("clique", "denclue"):  # they square no raw value
+        assert_finds(cluster(table, name).labels, GROUP)
+    else:
+        with pytest.raises(densweep.InputError, match="too small"):
+            cluster(table, name)
+
+
+@pytest.mark.parametrize("name", TAKE_K)
+def test_the_sign_of_a_zero_changes_nothing(name):
+    table = np.random.default_rng(2).normal(size=(200, 3)).round()
+    assert np.signbit(table[table == 0]).any()
+    assert np.array_equal(cluster(table, name).labels, cluster(table + 0.0, name).labels)
+
+
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("rows", [1, 2, 30])
 def test_equal_rows_are_never_split(name, rows):

@@ -17,7 +17,12 @@ from densweep.methods.hierarchical.features import (
 )
 from densweep.methods.hierarchical.weighted_ward import ward_tree
 from densweep.methods.shared.budget import study_rows
-from densweep.methods.shared.checks import require_distinct, require_moderate, require_number
+from densweep.methods.shared.checks import (
+    require_distinct,
+    require_moderate,
+    require_number,
+    require_perceptible,
+)
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.engine_calls import euclidean, neighbor_distances
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
@@ -48,6 +53,7 @@ def fit(
     max_subclusters: int | None = None,
 ) -> Subclusters:
     """`threshold` bounds a subcluster's radius, and grows when there are `max_subclusters`."""
+    require_perceptible(data.table)
     rows, origin = _centered(data.table)
     thresholds, k = _thresholds(rows, threshold), cluster_count(data, k)
     if max_subclusters is None:

@@ -72,7 +72,9 @@ def distinct_rows(source: Source) -> Distinct:
         first_equal = np.array([row.argmin() for row in source])
     else:
         # Compared as bytes, because packed sets and missing values may read as NaN.
-        values = np.ascontiguousarray(source.values)
+        values = np.array(source.values, order="C")
+        if source.measure.formula != distances.JACCARD:
+            values[values == 0] = 0.0  # rounding leaves -0.0, which has other bytes
         as_bytes = values.view(f"V{values[0].nbytes}").ravel()
         _, first, kind = np.unique(as_bytes, return_index=True, return_inverse=True)
         first_equal = first[kind]

@@ -15,8 +15,11 @@ import numpy as np
 from numpy.random import RandomState
 from threadpoolctl import ThreadpoolController
 
-from densweep.errors import InputError
-from densweep.methods.shared.checks import LARGEST_LENGTH, require_distinct, require_moderate
+from densweep.methods.shared.checks import (
+    require_distinct,
+    require_moderate,
+    require_perceptible,
+)
 from densweep.methods.shared.method import Data
 
 Fit = TypeVar("Fit")
@@ -24,10 +27,8 @@ Fit = TypeVar("Fit")
 
 def check_table(table: np.ndarray, k: int) -> None:
     """Refuse what scikit-learn would answer with NaN or with empty clusters."""
-    largest = np.abs(table).max()
-    require_moderate(largest, "values")
-    if 0 < largest < 1 / LARGEST_LENGTH:
-        raise InputError(f"the values are too small, at most {largest:g}; scale the table")
+    require_moderate(np.abs(table).max(), "values")
+    require_perceptible(table)
     if len(np.unique(table[: 10 * k], axis=0)) < k:  # sorting every row is seldom needed
         require_distinct(k, len(np.unique(table, axis=0)))
 

@@ -3,6 +3,8 @@
 import math
 from numbers import Real
 
+import numpy as np
+
 from densweep.errors import InputError, unknown_name
 
 LARGEST_LENGTH = 1e140  # sums of squares still fit in a float
@@ -39,3 +41,9 @@ def require_distinct(k: int, distinct_rows: int) -> None:
 def require_moderate(largest: float, what: str = "distances between rows") -> None:
     if not largest < LARGEST_LENGTH:
         raise InputError(f"the {what} are too large, beyond {LARGEST_LENGTH:g}; scale the table")
+
+
+def require_perceptible(table: np.ndarray) -> None:
+    """Squares of tiny values are 0, so that all rows would seem equal."""
+    if 0 < (largest := max(table.max(), -table.min())) < 1 / LARGEST_LENGTH:
+        raise InputError(f"the values are too small, at most {largest:g}; scale the table")

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from densweep.engine.pairs import distances_from, space_of
+from densweep.engine.pairs import space_of
 from densweep.engine.settings import require_whole
-from densweep.engine.source import take
+from densweep.engine.source import row_count, take
 from densweep.errors import InputError
 from densweep.methods.partitioning.swaps import build, improve
 from densweep.methods.shared.criteria import silhouette
+from densweep.methods.shared.engine_calls import distances_to
 from densweep.methods.shared.method import Data
-from densweep.stats.sample import some_rows
+from densweep.stats.sample import distinct_rows, some_rows
 
 MOST_TRIED = 10
 _SAMPLE_ROWS = 600
@@ -30,11 +31,13 @@ def _best_silhouette(data: Data) -> int:
 
     It is 1 if the sampled rows are all equal, and never more than there are distinct rows.
     """
-    sample = space_of(take(data.source, some_rows(data.rows, _SAMPLE_ROWS)))
+    sample = take(data.source, some_rows(data.rows, _SAMPLE_ROWS))
+    # Under the cosine metric, even equal rows may be apart.
+    most = min(MOST_TRIED, len(distinct_rows(sample).first))
     with data.workers(0) as workers:
-        matrix = distances_from(sample, np.arange(sample.rows), workers)
+        matrix = distances_to(space_of(sample), np.arange(row_count(sample)))
         space = space_of(matrix)
-        start = build(space, MOST_TRIED, workers)
+        start = build(space, most, workers)
         tried = [improve(space, start[:k], workers) for k in range(2, len(start) + 1)]
     widths = [silhouette(matrix, matrix[medoids].argmin(axis=0)) or 0.0 for medoids in tried]
     return len(tried[np.argmax(widths)]) if tried else 1

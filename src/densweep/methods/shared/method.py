@@ -14,6 +14,7 @@ from densweep.engine.hierarchy import NOISE
 from densweep.engine.metrics import MINKOWSKI_FAMILY, NAMES
 from densweep.engine.source import Source, search_source
 from densweep.engine.workers import Workers
+from densweep.methods.shared.checks import require_perceptible
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,8 @@ class Data:
 
     @cached_property
     def source(self) -> Source:
+        if self.metric == "euclidean":
+            require_perceptible(self.table)
         return search_source(self.table, self.coding)
 
     def workers(self, values: int) -> Workers:
