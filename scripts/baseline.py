@@ -7,7 +7,7 @@ import numpy as np
 from densweep.lesson.stream import MARKING, permutation
 from densweep.stats.baseline import NEIGHBOR, random_marking
 from densweep.study.distances import neighbor_distances
-from densweep.study.job import run, write_json
+from densweep.study.job import write_json
 
 
 def main(distances: Path, labels: Path, seed: int, is_lesson: bool, baseline: Path) -> None:
@@ -16,7 +16,3 @@ def main(distances: Path, labels: Path, seed: int, is_lesson: bool, baseline: Pa
     write_json(
         random_marking(neighbor_distances(distances, NEIGHBOR), is_noise, seed, order), baseline
     )
-
-
-if __name__ == "__main__":
-    run(main)

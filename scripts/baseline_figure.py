@@ -5,13 +5,9 @@ from pathlib import Path
 from densweep.report.distance_figures import baseline_figure
 from densweep.report.style import save
 from densweep.report.wording import distance_unit
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 
 
 def main(baseline: Path, record: Path, figure: list[Path]) -> None:
     unit = distance_unit(read_json(record)["preparation"])
     save(baseline_figure(read_json(baseline), unit), figure)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -5,7 +5,7 @@ from typing import Any
 
 from densweep.engine.source import search_source
 from densweep.stats.recommend import Recommendation, choose
-from densweep.study.job import run, write_json
+from densweep.study.job import write_json
 from densweep.study.points import load_points
 
 
@@ -28,7 +28,3 @@ def main(points: Path, grid: dict[str, Any], choice: Path) -> None:
 
 def describe(setting: Recommendation) -> dict[str, Any]:
     return {key: getattr(setting, key) for key in ("eps", "min_pts", "clusters", "noise", "kind")}
-
-
-if __name__ == "__main__":
-    run(main)

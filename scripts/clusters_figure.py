@@ -8,7 +8,7 @@ import numpy as np
 from densweep.report.cluster_figures import clusters_figure
 from densweep.report.style import save
 from densweep.report.view import view_of
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 from densweep.study.points import load_points
 
 
@@ -18,7 +18,3 @@ def main(
     tables, codings = zip(*map(load_points, points), strict=True)
     view = view_of(list(tables), codings[0], read_json(record)["preparation"])
     save(clusters_figure(view, list(map(np.load, labels)), cell), figure)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from densweep.methods.shared.method import Data
 from densweep.study import comparison
-from densweep.study.job import read_json, run, write_json
+from densweep.study.job import read_json, write_json
 from densweep.study.method_results import Result, in_reading_order
 from densweep.study.points import load_points
 from densweep.tables.write import write_csv
@@ -38,7 +38,3 @@ def main(
     write_csv(comparison.labels_table(ran, np.load(used)), labels)
     content = {"k": planned["k"], "k_from": planned["k_from"]}
     write_json(content | {"methods": described, "agreement": pairs}, record)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from densweep.study.hypotheses import as_json, build_test
-from densweep.study.job import run, write_json
+from densweep.study.job import write_json
 
 
 def main(
@@ -21,7 +21,3 @@ def main(
     steps = build_test(test, points, seed, grid)
     draws = np.concatenate([np.load(batch) for batch in batches])[:replicates]
     write_json(as_json(steps.conclude(steps.observed(), draws)), result)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from densweep.study.decision import decide
-from densweep.study.job import read_json, run, write_json
+from densweep.study.job import read_json, write_json
 
 
 def main(
@@ -12,7 +12,3 @@ def main(
 ) -> None:
     verdict = read_json(separation[0])["verdict"] if separation else None
     write_json(decide(read_json(choice), verdict, focus), decision)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from densweep.study.distances import store_distances
-from densweep.study.job import run
 from densweep.study.points import load_points
 
 
@@ -15,7 +14,3 @@ def main(points: Path, distances: Path) -> None:
         if not any(cell.parent.iterdir()):
             cell.parent.rmdir()
     store_distances(*load_points(points), distances)
-
-
-if __name__ == "__main__":
-    run(main)

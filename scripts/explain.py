@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from densweep.stats.explain import MOST_EXPLAINED, explain_clusters
-from densweep.study.job import read_json, run, write_json
+from densweep.study.job import read_json, write_json
 from densweep.study.level_warnings import level_warnings
 from densweep.study.points import load_points
 from densweep.tables.describing import describing_columns
@@ -42,7 +42,3 @@ def main(
         else [],
     }
     write_json(content, explanation)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -11,7 +11,7 @@ from densweep.engine.hierarchy import load_core_distances
 from densweep.errors import InputError, unknown_name
 from densweep.report.explorer import Explorer
 from densweep.report.explorer_cells import Setting
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 from densweep.study.points import load_points
 
 
@@ -66,7 +66,3 @@ def read_texts(table: Path, names: list[str]) -> dict[str, Any]:
         if name not in frame:
             raise InputError(f"show: {unknown_name('column', name, list(frame.columns))}")
     return {name: as_categories(frame[name]).fillna("") for name in names}
-
-
-if __name__ == "__main__":
-    run(main)

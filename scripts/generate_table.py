@@ -6,12 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from densweep.lesson.subscribers import subscribers
-from densweep.study.job import run
 
 
 def main(seed: int, candidates: int, table: Path) -> None:
     pq.write_table(pa.Table.from_pylist(list(subscribers(seed, candidates))), table)
-
-
-if __name__ == "__main__":
-    run(main)

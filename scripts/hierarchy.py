@@ -3,12 +3,7 @@
 from pathlib import Path
 
 from densweep.study.distances import build_hierarchy
-from densweep.study.job import run
 
 
 def main(distances: Path, points: Path, min_pts: int, hierarchy: Path) -> None:
     build_hierarchy(distances, points, min_pts).save(hierarchy)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -7,13 +7,9 @@ from densweep.engine.hierarchy import load_core_distances
 from densweep.report.distance_figures import k_distance_figure
 from densweep.report.style import save
 from densweep.report.wording import distance_unit
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 
 
 def main(hierarchies: list[Path], record: Path, cell: dict[str, Any], figure: list[Path]) -> None:
     unit = distance_unit(read_json(record)["preparation"])
     save(k_distance_figure(list(map(load_core_distances, hierarchies)), cell, unit), figure)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -8,7 +8,7 @@ import numpy as np
 from densweep.engine.hierarchy import load_core_distances
 from densweep.engine.source import search_source
 from densweep.stats.steadiness import steadiness
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 from densweep.study.model import Model
 from densweep.study.points import load_points
 from densweep.tables.preparation import Preparation
@@ -46,7 +46,3 @@ def main(
     write_parquet(frame, parquet)
     preparation = Preparation.from_json(read_json(record)["preparation"])
     Model.of(preparation, reading, setting, rows, found, is_core).save(model)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -6,7 +6,7 @@ from pathlib import Path
 from densweep.report.compared import Compared
 from densweep.report.method_figures import method_figure
 from densweep.report.style import save
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 from densweep.study.method_results import Result
 from densweep.study.points import load_points
 
@@ -16,7 +16,3 @@ def main(results: list[Path], points: Path, record: Path, figure: list[Path]) ->
     compared = Compared(by_method, *load_points(points), read_json(record)["preparation"])
     for name, paths in groupby(figure, lambda path: path.stem):
         save(method_figure(name, compared), list(paths))
-
-
-if __name__ == "__main__":
-    run(main)

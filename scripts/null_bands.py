@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 
 
 def main(dependence: Path, bands: Path) -> None:
@@ -14,7 +14,3 @@ def main(dependence: Path, bands: Path) -> None:
         )
         writer.writeheader()
         writer.writerows(cells)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from densweep.methods.shared.method import Data
-from densweep.study.job import read_json, run, write_json
+from densweep.study.job import read_json, write_json
 from densweep.study.method_plan import plan_methods
 from densweep.study.points import load_points
 
@@ -11,7 +11,3 @@ from densweep.study.points import load_points
 def main(points: Path, record: Path, decision: Path, k: int | None, plan: Path) -> None:
     data = Data(*load_points(points), read_json(record)["columns"]["used"])
     write_json(plan_methods(data, read_json(decision), k), plan)
-
-
-if __name__ == "__main__":
-    run(main)

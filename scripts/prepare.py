@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from densweep.study.job import run, write_json
+from densweep.study.job import write_json
 from densweep.study.points import save_points
 from densweep.study.prepare import prepare
 from densweep.tables.table import Table
@@ -19,7 +19,3 @@ def main(
     np.save(used, prepared.is_used)
     np.save(truth, prepared.truth)
     write_json(prepared.record, record)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -3,13 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from densweep.study.job import run
 from densweep.tables.read import ReadOptions, read_table
 
 
 def main(source: Path, options: dict[str, Any], table: Path) -> None:
     read_table(source, ReadOptions(**options)).save(table)
-
-
-if __name__ == "__main__":
-    run(main)

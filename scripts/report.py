@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from densweep.report.page import render_report
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 from densweep.study.sweep_table import read_sweep
 
 
@@ -53,7 +53,3 @@ def read_typical(
             values = [row[f"typical_{name}"] for row in rows.values()]
             typical[name] = [float(each) if each and kind == "number" else each for each in values]
     return typical
-
-
-if __name__ == "__main__":
-    run(main)

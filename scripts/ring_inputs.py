@@ -6,7 +6,7 @@ import numpy as np
 
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import Metric
-from densweep.study.job import read_json, run, write_json
+from densweep.study.job import read_json, write_json
 from densweep.study.points import save_points
 
 
@@ -18,7 +18,3 @@ def main(rings: Path, points: Path, used: Path, truth: Path, plan: Path) -> None
     np.save(truth, ring)
     content = {"k": len(set(ring)), "k_from": "the number of rings", "columns": ["x", "y"]}
     write_json(content | {"parameters": {"dbscan": experiment["setting"]}}, plan)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -3,12 +3,8 @@
 from pathlib import Path
 
 from densweep.lesson.rings import ring_experiment
-from densweep.study.job import run, write_json
+from densweep.study.job import write_json
 
 
 def main(seed: int, rings: Path) -> None:
     write_json(ring_experiment(seed), rings)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -4,12 +4,8 @@ from pathlib import Path
 
 from densweep.report.cluster_figures import rings_figure
 from densweep.report.style import save
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 
 
 def main(rings: Path, figure: list[Path]) -> None:
     save(rings_figure(read_json(rings)), figure)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -5,7 +5,6 @@ from pathlib import Path
 from densweep.report.compared import Compared
 from densweep.report.method_figures import method_figure
 from densweep.report.style import save
-from densweep.study.job import run
 from densweep.study.method_results import Result
 from densweep.study.points import load_points
 
@@ -16,7 +15,3 @@ def main(results: list[Path], points: Path, figure: list[Path]) -> None:
     by_method = {result.method: result for result in map(Result.load, results)}
     rings = Compared(by_method, *load_points(points), AS_GIVEN, aspect=1.0)
     save(method_figure("partitions", rings), figure)
-
-
-if __name__ == "__main__":
-    run(main)

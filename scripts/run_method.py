@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from densweep.methods.shared.method import Data
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 from densweep.study.method_results import run_method
 from densweep.study.points import load_points
 
@@ -15,7 +15,3 @@ def main(
     planned = read_json(plan)
     data = Data(*load_points(points), planned["columns"], seed)
     run_method(method, data, planned, parameters).save(result)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -6,7 +6,6 @@ import numpy as np
 
 from densweep.lesson.stream import column_orders
 from densweep.stats.sample import shuffle_columns
-from densweep.study.job import run
 from densweep.study.points import load_points, save_points
 
 
@@ -18,7 +17,3 @@ def main(real: Path, seed: int, is_lesson: bool, shuffled: Path) -> None:
     else:
         table = shuffle_columns(table, np.random.default_rng([seed, *b"shuffle"]))
     save_points(table, coding, shuffled)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -5,7 +5,6 @@ from pathlib import Path
 import pandas as pd
 
 from densweep.lesson.subscribers import split
-from densweep.study.job import run
 from densweep.tables.table import Table
 
 
@@ -13,7 +12,3 @@ def main(subscribers: Path, seed: int, training: Path, validation: Path, test: P
     frame = pd.read_parquet(subscribers)
     for rows, path in zip(split(len(frame), seed), (training, validation, test), strict=True):
         Table.of(frame.iloc[rows]).save(path)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -7,7 +7,7 @@ import numpy as np
 
 from densweep.engine.source import search_source
 from densweep.stats.stability import cluster_stability, holdout, split_holdout
-from densweep.study.job import read_json, run, write_json
+from densweep.study.job import read_json, write_json
 from densweep.study.points import load_points
 
 
@@ -40,7 +40,3 @@ def main(
         "holdout": held and {key: np.asarray(value).tolist() for key, value in vars(held).items()},
     }
     write_json(content, stability)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from densweep.study.job import read_json, run, write_json
+from densweep.study.job import read_json, write_json
 from densweep.study.layout import remove_stale
 from densweep.study.summary import provenance, summarize
 
@@ -18,7 +18,3 @@ def main(
     remove_stale(stages[0].parents[1], **kind)
     findings = summarize({path.stem: read_json(path) for path in stages}, configuration)
     write_json(findings | {"provenance": provenance(configuration, checksum)}, summary)
-
-
-if __name__ == "__main__":
-    run(main)

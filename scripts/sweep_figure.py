@@ -6,14 +6,10 @@ from typing import Any
 from densweep.report.style import save
 from densweep.report.sweep_figure import sweep_figure
 from densweep.report.wording import distance_unit
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 from densweep.study.sweep_table import read_sweep
 
 
 def main(sweep: Path, record: Path, cell: dict[str, Any], figure: list[Path]) -> None:
     unit = distance_unit(read_json(record)["preparation"])
     save(sweep_figure(read_sweep(sweep), cell, unit), figure)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from densweep.engine.hierarchy import Counts, load_core_distances
-from densweep.study.job import run
 from densweep.study.sweep_table import write_sweep
 
 
@@ -22,7 +21,3 @@ def main(grid: dict[str, Any], cells: list[Path], hierarchies: list[Path], sweep
         )
     ]
     write_sweep(rows, sweep)
-
-
-if __name__ == "__main__":
-    run(main)

@@ -4,12 +4,8 @@ from pathlib import Path
 
 from densweep.report.null_figures import tests_figure
 from densweep.report.style import save
-from densweep.study.job import read_json, run
+from densweep.study.job import read_json
 
 
 def main(separation: Path, dependence: Path, figure: list[Path]) -> None:
     save(tests_figure(read_json(separation), read_json(dependence)), figure)
-
-
-if __name__ == "__main__":
-    run(main)

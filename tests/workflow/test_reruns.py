@@ -123,7 +123,8 @@ def test_one_core_gives_the_same_bytes_as_two(finished, tmp_path):
 def test_a_cell_job_loads_only_numpy(finished, tmp_path):
     hierarchy = finished / "results/shops/steps/real/min_pts_4.npz"
     options = ["--hierarchy", hierarchy, "--eps", "1", "--labels", "cell.npy", "--log", "cell.log"]
-    command = [sys.executable, "-X", "importtime", ROOT / "scripts/cell.py", *options]
+    job = ["-m", "densweep.study.job", ROOT / "scripts/cell.py"]
+    command = [sys.executable, "-X", "importtime", *job, *options]
     imports = subprocess.run(
         command, cwd=tmp_path, capture_output=True, text=True, check=True
     ).stderr

@@ -7,7 +7,7 @@ def unfinished_files():
 
 
 def redo_unfinished(wildcards):
-    """An empty input of a rule that every study has: only input functions can reach the plan."""
+    """An empty input that every study has, since only input functions can reach the plan."""
     if workflow.is_main_process:
         workflow.dag.forcefiles.update(unfinished_files())
     return []

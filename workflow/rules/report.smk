@@ -55,7 +55,7 @@ rule report:
         rings=if_lesson(COMPARISON.format(study=RINGS)) if methods_of(LESSON) else [],
         figures=lambda wildcards: study_figures(wildcards.study, "png"),
     output:
-        report="{study}/report.html",
+        report=reported("{study}/report.html", "page", "Answer"),
     log:
         "{study}/steps/logs/report.log",
     group:

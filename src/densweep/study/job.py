@@ -22,7 +22,7 @@ FINISHED = "Finished in "  # starts the last line of a successful job's log
 _OPTION_TYPES = (Path, str, int, float)
 
 
-def run(main: Callable[..., None]) -> None:
+def _run(main: Callable[..., None]) -> None:
     """A parameter of any other type than a path, a string or a number is read as JSON."""
     parser = argparse.ArgumentParser(description=main.__globals__["__doc__"])
     parser.add_argument("--log", type=Path, required=True)
@@ -94,7 +94,7 @@ def _run_script() -> None:
     del sys.argv[0]
     with _logged(Path(sys.argv[sys.argv.index("--log") + 1])):
         main = runpy.run_path(sys.argv[0])["main"]
-    run(main)
+    _run(main)
 
 
 if __name__ == "__main__":
