@@ -8,6 +8,6 @@ from densweep.study.method_plan import plan_methods
 from densweep.study.points import load_points
 
 
-def main(points: Path, record: Path, decision: Path, k: int | None, plan: Path) -> None:
+def main(points: Path, record: Path, k: int | None, recommended_k: int | None, plan: Path) -> None:
     data = Data(*load_points(points), read_json(record)["columns"]["used"])
-    write_json(plan_methods(data, read_json(decision), k), plan)
+    write_json(plan_methods(data, k, recommended_k), plan)

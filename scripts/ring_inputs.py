@@ -16,5 +16,4 @@ def main(rings: Path, points: Path, used: Path, truth: Path, plan: Path) -> None
     save_points(table, Coding(Metric()), points)
     np.save(used, np.ones(len(table), np.bool_))
     np.save(truth, ring)
-    content = {"k": len(set(ring)), "k_from": "the number of rings", "columns": ["x", "y"]}
-    write_json(content | {"parameters": {"dbscan": experiment["setting"]}}, plan)
+    write_json({"k": len(set(ring)), "k_from": "the number of rings", "columns": ["x", "y"]}, plan)

@@ -14,4 +14,4 @@ def main(
 ) -> None:
     planned = read_json(plan)
     data = Data(*load_points(points), planned["columns"], seed)
-    run_method(method, data, planned, parameters).save(result)
+    run_method(method, data, planned["k"], parameters).save(result)

@@ -23,7 +23,7 @@ from densweep.tables.table import Table
 GROUP = np.arange(2400) % 4
 POINTS = np.random.default_rng(0).normal(size=(2400, 2)) + 12 * np.c_[GROUP % 2, GROUP // 2]
 DATA = Data(*coded(POINTS, "euclidean", None), ["a", "b"], seed=3)
-PLAN = {"k": 4, "parameters": {"dbscan": {"eps": 0.4, "min_pts": 5}}}
+K, GIVEN = 4, {"dbscan": {"eps": 0.4, "min_pts": 5}}
 
 
 def change(monkeypatch, name, **changes):
@@ -34,7 +34,7 @@ def change(monkeypatch, name, **changes):
 @pytest.fixture
 def results(monkeypatch):
     change(monkeypatch, "pam", most_rows=lambda data: 2100)
-    return [run_method(name, DATA, PLAN, {}) for name in ("dbscan", "pam", "rock")]
+    return [run_method(name, DATA, K, GIVEN.get(name, {})) for name in ("dbscan", "pam", "rock")]
 
 
 @pytest.mark.parametrize(
@@ -47,8 +47,7 @@ def results(monkeypatch):
     ],
 )
 def test_k_is_given_or_recommended_or_else_found_by_the_silhouette(clusters, given, expected):
-    decision = {"recommended": clusters and {"clusters": clusters}, "labelled": None}
-    plan = plan_methods(DATA, decision, given)
+    plan = plan_methods(DATA, given, clusters)
     assert (plan["k"], plan["k_from"]) == expected
 
 
@@ -97,15 +96,15 @@ def test_a_method_that_fails_does_not_stop_the_study(monkeypatch):
         raise MemoryError("no room")
 
     change(monkeypatch, "pam", fit=fit)
-    assert run_method("pam", DATA, PLAN, {}).skipped == "it failed with MemoryError: no room"
-    assert run_method("clara", DATA, PLAN, {"k": 9999}).skipped.startswith("k is 9999")
+    assert run_method("pam", DATA, K, {}).skipped == "it failed with MemoryError: no room"
+    assert run_method("clara", DATA, K, {"k": 9999}).skipped.startswith("k is 9999")
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_result_comes_back_from_its_file(name, tmp_path):
     metric = "matching" if name == "rock" else "euclidean"
     data = Data(*coded(POINTS[:200].round(), metric, None), ["a", "b"])
-    result = run_method(name, data, PLAN, {})
+    result = run_method(name, data, K, GIVEN.get(name, {}))
     assert not result.skipped
     result.save(tmp_path / "result.npz")
     np.testing.assert_equal(Result.load(tmp_path / "result.npz")._asdict(), result._asdict())

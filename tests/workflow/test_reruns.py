@@ -48,7 +48,7 @@ def planned(study, edited=None):
     env = os.environ | {"PYTHONPATH": str(copy / "src")}
     plan = snakemake(study, config(), "--dry-run", root=copy, env=env)
     printed = plan.stdout + plan.stderr
-    return sorted(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", printed, re.MULTILINE))
+    return sorted(re.findall(r"^ *(?:local)?(?:rule|checkpoint) (\w+):", printed, re.MULTILINE))
 
 
 def test_a_moved_checkout_and_a_touched_input_rerun_nothing(study):

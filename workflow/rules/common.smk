@@ -7,6 +7,7 @@ import sys
 from functools import cache
 
 from densweep.errors import BAD_INPUT, InputError
+from densweep.lesson.rings import SETTING as RING_SETTING
 from densweep.methods.shared.registry import FILES as METHOD_FILES
 from densweep.study import layout, recovery
 from densweep.study.config import load_config

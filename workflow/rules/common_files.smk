@@ -30,23 +30,6 @@ def batches(wildcards):
     return [DRAWS.format(**wildcards, first=first, last=first + BATCH - 1) for first in firsts]
 
 
-def methods_of(study):
-    return compared(SETTINGS[study].methods)
-
-
-def method_results(*wanted):
-    """An input: the results of the compared methods, or of the `wanted` among them."""
-
-    def files(wildcards):
-        # Jobs planned after the checkpoint stay done if it decides the same again.
-        if wildcards.study != RINGS:
-            checkpoints.decide.get(study=wildcards.study)
-        names = [name for name in methods_of(wildcards.study) if name in wanted or not wanted]
-        return collect(METHOD_RESULT, study=wildcards.study, method=names)
-
-    return files
-
-
 def stage_results(wildcards):
     names = ["preparation", "choice", "decision", "explanation", "baseline"]
     names += if_tested(wildcards.study, "separation", "dependence", "stability")

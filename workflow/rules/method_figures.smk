@@ -7,7 +7,7 @@ for number, (names, studies) in enumerate(studies_by_method_figures().items(), 1
         name:
             "method_figures" if number == 1 else f"method_figures_{number}"
         input:
-            results=method_results(),
+            results=method_results,
             points=rules.prepare.output.points,
             record=rules.prepare.output.record,
         output:

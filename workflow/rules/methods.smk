@@ -10,7 +10,7 @@ rule plan_methods:
     input:
         points=rules.prepare.output.points,
         record=rules.prepare.output.record,
-        decision="{study}/steps/decision.json",
+        awaited=after_decision,
     output:
         plan=METHOD_PLAN,
     log:
@@ -23,8 +23,9 @@ rule plan_methods:
         **needs(600, cell=20),
     params:
         k=setting(lambda study: study.k),
+        recommended_k=recommended_k,
     shell:
-        job("plan_methods", input="points record decision", output="plan", params="k")
+        job("plan_methods", input="points record", output="plan", params="k recommended_k")
 
 
 rule ring_inputs:
@@ -55,6 +56,7 @@ rule run_method:
     input:
         points="{study}/steps/real/points.npz",
         plan=METHOD_PLAN,
+        awaited=after_decision,
     output:
         result=METHOD_RESULT,
     log:
@@ -72,7 +74,7 @@ rule run_method:
         **needs(1500, row=500, cell=40),
     params:
         method_code=lambda wildcards: code_digest(METHOD_FILES[wildcards.method]),
-        parameters=lambda wildcards: json.dumps(methods_of(wildcards.study)[wildcards.method]),
+        parameters=method_parameters,
         seed=SEED,
     shell:
         job(
@@ -87,7 +89,7 @@ rule run_method:
 rule compare_methods:
     """Each method by several criteria, and each pair's agreement."""
     input:
-        results=method_results(),
+        results=method_results,
         points="{study}/steps/real/points.npz",
         used="{study}/steps/used_rows.npy",
         truth="{study}/steps/truth.npy",

@@ -5,7 +5,6 @@ import warnings
 from typing import Any
 
 import numpy as np
-from scipy.cluster.vq import kmeans2
 
 from densweep.engine.coding import Coding
 from densweep.engine.index import derive_hierarchy
@@ -18,6 +17,7 @@ from densweep.methods.shared.criteria import distances_to_means, longest_link
 from densweep.stats.overlap import cluster_sizes
 
 EPS, MIN_PTS = 0.6, 4
+SETTING = {"eps": EPS, "min_pts": MIN_PTS}
 _ROUNDS = 60
 
 
@@ -43,7 +43,7 @@ def ring_experiment(seed: int) -> dict[str, Any]:
         "points": points.tolist(),
         "ring": [0] * len(inner) + [1] * len(outer),
         "labels": {"kmeans": kmeans.tolist(), "dbscan": dbscan.tolist()},
-        "setting": {"eps": EPS, "min_pts": MIN_PTS},
+        "setting": SETTING,
     }
 
 
@@ -56,6 +56,8 @@ def _ring(size: int, radius: float, seed: int) -> list[tuple[float, float]]:
 
 
 def _kmeans(points: np.ndarray, seed: int) -> np.ndarray:
+    from scipy.cluster.vq import kmeans2  # here, because the Snakefile imports this module
+
     draws = stream(seed + KMEANS_START)
     starts = points[[int(next(draws) * len(points)) for _ in range(2)]]
     with warnings.catch_warnings(action="ignore"):  # two equal starts leave one empty for a round

@@ -1,4 +1,4 @@
-"""What every compared method is told: the number of clusters, and DBSCAN's setting."""
+"""What every compared method is told: the number of clusters, and the columns' names."""
 
 from typing import Any
 
@@ -8,17 +8,11 @@ from densweep.methods.shared.method import Data
 MOST_RECOMMENDED_K = 50  # more clusters than this are crumbs, and would be slow to look for
 
 
-def plan_methods(data: Data, decision: dict[str, Any], k: int | None) -> dict[str, Any]:
-    recommended, labelled = decision["recommended"], decision["labelled"]
+def plan_methods(data: Data, k: int | None, recommended_k: int | None) -> dict[str, Any]:
     if k:
         source = "the configuration"
-    elif recommended and recommended["clusters"] <= MOST_RECOMMENDED_K:
-        k, source = recommended["clusters"], "the recommendation"
+    elif recommended_k and recommended_k <= MOST_RECOMMENDED_K:
+        k, source = recommended_k, "the recommendation"
     else:
         k, source = cluster_count(data, None), "the silhouette"
-    return {
-        "k": k,
-        "k_from": source,
-        "parameters": {"dbscan": labelled or {}},
-        "columns": list(data.columns),
-    }
+    return {"k": k, "k_from": source, "columns": list(data.columns)}

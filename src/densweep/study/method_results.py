@@ -60,12 +60,11 @@ def sampled_rows(rows: int, most: int, seed: int) -> np.ndarray:
     return np.sort(generator(seed, "methods").permutation(rows)[:most])
 
 
-def run_method(name: str, data: Data, plan: dict[str, Any], given: dict[str, Any]) -> Result:
+def run_method(name: str, data: Data, k: int, given: dict[str, Any]) -> Result:
     """A method that cannot run is skipped with the reason, so that the study still ends."""
     method = method_named(name)
     about = name, method.title, method.family, method.citation
-    planned = {"k": plan["k"]} if "k" in method.parameters and "height" not in given else {}
-    planned |= plan["parameters"].get(name, {})
+    planned = {"k": k} if "k" in method.parameters and "height" not in given else {}
     reason = method.needs.refusal(data.metric)
     if not reason:
         rows = sampled_rows(data.rows, method.most_rows(data), data.seed)

@@ -1,0 +1,32 @@
+# What the compared methods are told. The decision reaches them as params, and not as an input, so
+# that a method reruns only if its own part of it changes.
+
+
+def methods_of(study):
+    return compared(SETTINGS[study].methods)
+
+
+def decision(study):
+    return {"labelled": RING_SETTING} if study == RINGS else outcome(checkpoints.decide, study)
+
+
+def after_decision(wildcards):
+    """An empty input that makes a rule wait for the checkpoint."""
+    decision(wildcards.study)
+    return []
+
+
+def recommended_k(wildcards):
+    recommended = decision(wildcards.study)["recommended"]
+    return json.dumps(recommended and recommended["clusters"])
+
+
+def method_parameters(wildcards):
+    labelled = decision(wildcards.study)["labelled"] if wildcards.method == "dbscan" else None
+    return json.dumps((labelled or {}) | methods_of(wildcards.study)[wildcards.method])
+
+
+def method_results(wildcards):
+    # Jobs planned after the checkpoint stay done if it decides the same again.
+    decision(wildcards.study)
+    return collect(METHOD_RESULT, study=wildcards.study, method=methods_of(wildcards.study))
