@@ -39,8 +39,8 @@ format: $(INSTALLED)
 	$(BIN)/snakefmt Snakefile workflow
 
 benchmark: $(INSTALLED)
-	$(UV) pip install --quiet --python .venv --constraint requirements.lock --editable '.[benchmark]'
-	$(BIN)/python benchmarks/report.py
+	$(UV) pip install --quiet --python .venv --constraint requirements.lock --editable '.[benchmark,browser]'
+	$(BIN)/python benchmarks/report.py $(if $(DATA),--data '$(DATA)')
 
 # After a change to the dependencies in pyproject.toml.
 lock: $(UV)

@@ -1,13 +1,9 @@
-"""The report's size, its time to change cell, and its share of a run. Usage: page.py [FOLDER]
-
-Needs Playwright, and Chromium on the PATH. Given a folder, the studies stay there for next time.
-"""
+"""The report's size, its time to change cell, and its share of a run. Needs Chromium."""
 
 import os
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -69,11 +65,11 @@ def explore(report):
         return tab.evaluate("sweepExplorer.data.rows"), times
 
 
-def page(kept=None):
+def page():
     rows = []
     with tempfile.TemporaryDirectory() as name:
         for case, (length, width, options) in CASES.items():
-            folder = Path(kept or name, f"{length}x{width}")
+            folder = Path(name, f"{length}x{width}")
             study(folder, length, width, options)
             size = (report := folder / "out" / "report.html").stat().st_size
             drawn, times = explore(report)
@@ -101,6 +97,3 @@ def page_share():
 
 
 SECTIONS = {"page": page, "page_share": page_share}
-
-if __name__ == "__main__":
-    print(page(*sys.argv[1:]), page_share(), sep="\n\n")

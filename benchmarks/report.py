@@ -1,14 +1,19 @@
-"""Measure again, and rewrite the tables in docs/performance.md. Usage: report.py [SECTION ...]"""
+"""Measure again, and rewrite the tables in docs/performance.md."""
 
+import argparse
 import os
 import platform
 import re
-import sys
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 import engine
+import interfaces
 import limits
+import methods
+import needs
+import page
 from threadpoolctl import threadpool_info
 
 import workflow
@@ -33,12 +38,26 @@ def machine():
     )
 
 
-SECTIONS = {"machine": machine, **engine.SECTIONS, **limits.SECTIONS, **workflow.SECTIONS}
+def sections(data):
+    found = {"machine": machine}
+    for module in engine, limits, workflow, interfaces, needs, page:
+        found |= module.SECTIONS
+    if data:
+        found |= {name: partial(measure, data) for name, measure in methods.SECTIONS.items()}
+    return found
+
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="SECTION", help="all, if none is named")
+    parser.add_argument("--data", type=Path, help="the public tables, for the methods' sections")
+    given = parser.parse_args()
+    known = sections(given.data)
+    if unknown := set(given.names) - set(known):
+        parser.error(f"choose from {', '.join(known)}, not {unknown.pop()}; or give --data")
     engine.warm_up()
-    for name in sys.argv[1:] or SECTIONS:
-        print(measured := SECTIONS[name](), end="\n\n", flush=True)
+    for name in given.names or known:
+        print(measured := known[name](), end="\n\n", flush=True)
         opening, closing = f"<!-- {name} -->", f"<!-- /{name} -->"
         before, rest = PAGE.read_text().split(opening)
         PAGE.write_text(f"{before}{opening}\n{measured}\n{closing}{rest.split(closing)[1]}")

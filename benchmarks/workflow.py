@@ -73,11 +73,12 @@ def workflow():
         lesson = [*SNAKEMAKE, "-s", snakefile(), "--config", "tables={}"]
         cases = {  # command, repeats, target
             "`snakemake -j 2 lesson`": ([*SNAKEMAKE, "lesson", *lesson[len(SNAKEMAKE) :]], 3, 3),
-            "`snakemake -j 2`": (lesson, 2, None),
+            "`snakemake -j 2`": (lesson, 2, 12),
             "1,000 x 6 CSV, no tests": ([*RUN, small, *QUICK], 3, 4),
             "1,000 x 6 CSV": ([*RUN, small], 2, None),
             "1,000,000 x 6 CSV of blobs, no tests": ([*RUN, large, *QUICK], 1, 30),
             "1,000,000 x 6 CSV like the lesson's, no tests": ([*RUN, stepped, *QUICK], 1, 30),
+            "1,000,000 x 6 CSV of blobs": ([*RUN, large], 1, None),
             "10,000,000 x 2 Parquet": ([*RUN, huge], 1, None),
         }
         yardstick, _ = run([*SNAKEMAKE, "-s", folder / "Snakefile"], 3)
@@ -95,6 +96,3 @@ def workflow():
 
 
 SECTIONS = {"workflow": workflow}
-
-if __name__ == "__main__":
-    print(workflow())
