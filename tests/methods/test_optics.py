@@ -10,6 +10,7 @@ from sklearn.cluster import OPTICS, cluster_optics_dbscan, cluster_optics_xi
 
 import densweep
 from densweep.errors import InputError
+from densweep.lesson.rings import ring_experiment
 from densweep.stats.overlap import adjusted_rand
 
 FIELDS = ("ordering", "reachability", "core_distances", "predecessor")
@@ -190,3 +191,8 @@ def test_the_defaults_find_whole_clusters(method):
 def test_one_mass_without_a_split_is_one_cluster():
     assert not optics(np.ones((30, 2))).labels.any()
     assert not optics(np.arange(100.0)[:, None], min_pts=2).labels.any()
+
+
+def test_the_default_cut_leaves_the_lessons_rings_whole():
+    rings = ring_experiment(20260218)
+    assert adjusted_rand(np.array(rings["ring"]), optics(np.array(rings["points"])).labels) == 1

@@ -9,7 +9,7 @@ from densweep.methods.density.steep_areas import innermost, steep_valleys
 from densweep.stats.candidates import rounded
 
 _EPS_TRIED = 60
-_CHANCE_DEPTH = 0.1  # a shallower valley counts against a cut
+_CHANCE_DEPTH = 0.25  # a shallower valley counts against a cut; chance gaps in a ring reach it
 
 
 def run_sizes(runs: np.ndarray) -> np.ndarray:
