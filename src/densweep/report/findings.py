@@ -113,7 +113,7 @@ def marking(means: dict[str, Any], min_pts: int) -> Passage:
         [
             *sentences,
             f"{lead}, but that says little: MinPts {min_pts} marks rows by how far away their "
-            f"{_neighbor(min_pts - 1)} is, and the yardstick is the fifth.",
+            f"{_neighbor(min_pts - 1)} is, and the score is just such a distance.",
         ],
     )
 
