@@ -31,6 +31,7 @@ def races(data: Path) -> Iterator[Race]:
     yield _kmeans("blobs", blobs(100_000, 6), 20)
     yield _kmeans("blobs", blobs(100_000, 6), 4)
     yield _kmeans("blobs", blobs(20_000, 60), 5)
+    yield _kmeans("blobs", blobs(1000, 4), 3)
     yield _mixture("blobs", blobs(100_000, 6), 10)
     yield _mixture("subscribers", subscribers(20_000), 5)
 

@@ -7,7 +7,6 @@ it the side on which a tied row falls. Here each start has one thread, and start
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from copy import deepcopy
 from functools import cache
 from typing import TypeVar
 
@@ -27,7 +26,7 @@ Fit = TypeVar("Fit")
 
 def check_table(table: np.ndarray, k: int) -> None:
     """Refuse what scikit-learn would answer with NaN or with empty clusters."""
-    require_moderate(np.abs(table).max(), "values")
+    require_moderate(max(table.max(), -table.min()), "values")
     require_perceptible(table)
     if len(np.unique(table[: 10 * k], axis=0)) < k:  # sorting every row is seldom needed
         require_distinct(k, len(np.unique(table, axis=0)))
@@ -42,17 +41,18 @@ def fit_each_start(
     data: Data, k: int, starts: int, fit_one: Callable[[RandomState], Fit]
 ) -> list[Fit]:
     """The starts are those that scikit-learn would take, one after another, from the same seed."""
-    stream, streams = RandomState(data.seed % 2**32), []
-    for _ in range(starts):
-        streams.append(deepcopy(stream))
-        stream.random_sample(1 + (k - 1) * trials_per_center(k))
+    from sklearn import config_context
 
-    def task(own_stream: RandomState) -> Fit:
-        with _thread_pools().limit(limits=1, user_api="openmp"):  # each thread has its own limit
-            return fit_one(own_stream)
+    def task(start: int) -> Fit:
+        stream = RandomState(data.seed % 2**32)
+        stream.random_sample(start * (1 + (k - 1) * trials_per_center(k)))
+        # Each thread has its own settings.
+        checked = config_context(assume_finite=True, skip_parameter_validation=True)
+        with checked, _thread_pools().limit(limits=1, user_api="openmp"):
+            return fit_one(stream)
 
     with one_library_thread(), data.workers(data.table.size * k // 50) as workers:
-        return workers.map("Trying starts", task, streams)
+        return workers.map("Trying starts", task, range(starts))
 
 
 @contextmanager
