@@ -18,7 +18,9 @@ SHOPS = SHOPS.assign(
 )
 SHOPS.loc[0, MARKUP] = np.nan
 
-_TOWNS = np.array([[60, 10], [61, 16], [63, 12]]).repeat(30, axis=0) + RNG.normal(0, 0.2, (90, 2))
+_TOWNS = np.array([[60, 176], [61, -178], [63, 178]]).repeat(30, axis=0) + RNG.normal(
+    0, 0.2, (90, 2)
+)
 PLACES = pd.DataFrame(_TOWNS, columns=["lat", "lon"])
 MATRIX = pd.DataFrame(oracle.distances(PLACES)).add_prefix("private person ")
 

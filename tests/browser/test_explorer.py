@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from studies import LEVELS, MARKUP, MATHS, NAMES, SHOPS
+from studies import LEVELS, MARKUP, MATHS, NAMES, PLACES, SHOPS
 
 from densweep.report.palette import CLUSTER_COLORS, ranks_by_size
 
@@ -153,6 +153,16 @@ def test_a_map_has_the_aspect_of_its_latitude(report, width):
         return [x_scale, y_scale].map((scale) => Math.abs(scale.compute(1) - scale.compute(0)));
     }""")
     assert east / north == pytest.approx(np.cos(np.radians(61)), rel=0.02)
+
+
+def test_a_map_across_the_date_line_names_its_longitudes_as_the_table_does(report):
+    ticks, told = report("places").evaluate("""() => {
+        const { formatter } = sweepExplorer.scatters[0].plot.below[0];
+        const tip = sweepExplorer.describe(30, 0, sweepExplorer.data.axes);
+        return [formatter.doFormat([178, 180, 182], {}), tip.textContent];
+    }""")
+    assert ticks == ["178", "180", "\N{MINUS SIGN}178"]
+    assert f"longitude (degrees): {PLACES['lon'][30]:.8f}"[:-5] in told
 
 
 def test_the_command_labels_the_table_at_the_chosen_cell(report, results):

@@ -184,3 +184,15 @@ def test_drawing_loads_no_other_heavy_library():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     heavy = {"matplotlib", "matplotlib.pyplot", "numba", "pandas", "scipy", "sklearn"}
     assert heavy & set(loaded.split()) == {"matplotlib"}
+
+
+def test_a_map_across_the_date_line_has_only_real_coordinates_on_its_axes():
+    places = np.array([[70.0, 100.0], [60.0, 170.0], [50.0, -70.0]])
+    figure = clusters_of(places, np.zeros(3, int), metric="geographic", is_scaled=False)
+    checked(figure)
+    east, north = (
+        [float(tick.get_text().replace("\N{MINUS SIGN}", "-") or 0) for tick in ticks]
+        for ticks in (figure.axes[0].get_xticklabels(), figure.axes[0].get_yticklabels())
+    )
+    assert -180 <= min(east) < 0 < max(east) <= 180
+    assert figure.axes[0].get_ylim()[1] > 90 >= max(north)

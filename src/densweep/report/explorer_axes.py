@@ -27,6 +27,7 @@ def axes_of(
         | packed_amounts([points[picked, at] for points in view.points], _FINE_STEPS)
         for at, label in enumerate([view.x_label, view.y_label])
     ]
+    derived[0]["is_longitude"] = view.is_map
     if coding.metric.name in _WITHOUT_COLUMNS:
         return [axis | {"is_column": coding.metric.name != "precomputed"} for axis in derived]
     columns = _columns([table[view.rows[picked]] for table in tables], coding, preparation)

@@ -47,11 +47,18 @@ class Frame:
         space_ticks(axes, inches)
         if not self.view.y_label:
             axes.set_yticks([])
+        if self.view.is_map:
+            axes.xaxis.set_major_formatter(lambda east, _: _degrees(east - 360 * (east > 180)))
+            axes.yaxis.set_major_formatter(lambda north, _: _degrees(north) * int(abs(north) <= 90))
 
     @property
     def labels(self) -> dict[str, str]:
         y_label = self.view.y_label or "rows, spread out at random"
         return {"xlabel": shortened(self.view.x_label), "ylabel": shortened(y_label)}
+
+
+def _degrees(angle: float) -> str:
+    return f"{round(angle, 9):z.12g}".replace("-", "\N{MINUS SIGN}")
 
 
 def sample_note(drawn: int, rows: int) -> str:

@@ -18,6 +18,7 @@ class View(NamedTuple):
     x_label: str
     y_label: str  # empty if there is one column, and the rows are only spread out
     aspect: float | str = "auto"  # on a map, the length of a degree north over that of one east
+    is_map: bool = False  # across the date line, its longitudes run on beyond 180
 
 
 def view_of(
@@ -75,7 +76,7 @@ def _map(rows: np.ndarray, degrees: list[np.ndarray]) -> View:
     west = min(-180, 0, key=lambda west: np.ptp((longitude - west) % 360))
     points = [np.column_stack([(each[:, 1] - west) % 360 + west, each[:, 0]]) for each in degrees]
     stretch = 1 / max(np.cos(np.radians(np.median(latitude))), 0.1)
-    return View(rows, points, "longitude (degrees)", "latitude (degrees)", stretch)
+    return View(rows, points, "longitude (degrees)", "latitude (degrees)", stretch, is_map=True)
 
 
 def _as_amounts(sample: np.ndarray, coding: Coding) -> np.ndarray:

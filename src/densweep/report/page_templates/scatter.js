@@ -76,6 +76,10 @@ function dressAxis(guide, axis, range, length) {
     formatter: new Bokeh.BasicTickFormatter({ power_limit_high: 7, power_limit_low: -4 }),
     ticker: new Bokeh.BasicTicker({ desired_num_ticks: Math.max(3, Math.round(length / 65)) }),
   });
+  if (axis.is_longitude) {
+    const format = guide.formatter.doFormat.bind(guide.formatter);
+    guide.formatter.doFormat = (ticks, options) => format(ticks.map(asLongitude), options);
+  }
   const ticks = namedTicks(axis, range);
   if (ticks.length) {
     guide.ticker = new Bokeh.FixedTicker({ ticks: ticks.map(([at]) => at) });

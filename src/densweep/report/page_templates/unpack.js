@@ -21,8 +21,12 @@ function valuesOf(axis, variant) {
   return unpackedValues.get(codes);
 }
 
-function spell(axis, value) {
-  if (Number.isNaN(value)) return "missing";
+// A map across the date line is drawn in one piece, so its longitudes run on beyond 180.
+const asLongitude = (east) => (east > 180 ? Number((east - 360).toFixed(10)) : east);
+
+function spell(axis, drawn) {
+  if (Number.isNaN(drawn)) return "missing";
+  const value = axis.is_longitude ? asLongitude(drawn) : drawn;
   return axis.levels ? axis.levels[value] : String(Number(value.toPrecision(14)));
 }
 
