@@ -29,7 +29,7 @@ def main(
     if not setting:
         found[:] = -1
     frame, clustered = describing_columns(
-        Table.load(table), preparation, recorded["describing"], np.load(used)
+        Table.load(table), preparation, recorded["describing"], recorded["truth"], np.load(used)
     )
     described = explain_clusters(frame, clustered, found)
     write_csv(described, clusters)

@@ -8,8 +8,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from running import shops
 
-from densweep import InputError
+from densweep import InputError, sweep
+from densweep.study.level_warnings import level_warnings
 from densweep.study.prepare import prepare
+from densweep.tables.describing import describing_columns
 from densweep.tables.preparation import Preparation
 from densweep.tables.read import ReadOptions, read_table
 from densweep.tables.table import Table
@@ -114,3 +116,41 @@ def test_a_stray_word_stops_the_run_unless_its_column_is_excluded(tmp_path):
     with pytest.raises(InputError, match="row 52, column 'spend' is 'unknown'"):
         prepare(table)
     assert prepare(table, exclude=["spend"]).record["columns"]["used"] == ["visits"]
+
+
+@pytest.mark.parametrize("style", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%Y-%m-%dT%H:%M:%S"])
+def test_dates_are_left_out_whether_typed_or_written(style):
+    years = pd.Series(pd.date_range("2020-01-01", periods=4, freq="YS").repeat(30))
+    typed, written = (
+        prepare(Table.of(MEASURED.assign(built=column)), metric="gower").record["columns"]
+        for column in (years, years.dt.strftime(style))
+    )
+    assert (
+        typed == written == {"used": ["spend", "visits"], "left_out": {"built": "dates or times"}}
+    )
+
+
+def test_under_gower_a_category_that_slices_one_mass_is_warned_of():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(300, 2)), columns=["a", "b"])
+    frame["shift"] = rng.choice(["early", "late"], 300)
+    frame.loc[:5, "a"] = np.nan
+
+    def warned():
+        prepared = prepare(Table.of(frame), metric="gower")
+        labels = sweep(frame, 0.2, 5, metric="gower").labels(0.2, 5)
+        assert labels.max() == 1
+        return level_warnings(prepared.coded, prepared.preparation, 0.2, labels)
+
+    (warning,) = warned()
+    assert "rest on 'shift': a step between its 2 levels is 0.3333" in warning
+    frame["b"] += 30 * (frame["shift"] == "late")
+    assert warned() == []
+
+
+def test_a_truth_of_codes_describes_clusters_as_classes():
+    table = Table.of(MEASURED.assign(digit=np.arange(120) % 3))
+    prepared = prepare(table, truth="digit")
+    others, truth = prepared.record["describing"], prepared.record["truth"]
+    frame, _ = describing_columns(table, prepared.preparation, others, truth, prepared.is_used)
+    assert list(frame["digit"].cat.categories) == ["0", "1", "2"]

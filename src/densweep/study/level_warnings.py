@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from densweep.engine.coding import Coding
 from densweep.engine.metrics import MINKOWSKI_FAMILY
 from densweep.stats.levels import stepped_columns
 from densweep.tables.preparation import Preparation
@@ -10,7 +11,11 @@ from densweep.tables.preparation import Preparation
 def level_warnings(
     rows: np.ndarray, preparation: Preparation, eps: float, labels: np.ndarray
 ) -> list[str]:
-    if preparation.coding.metric.name not in MINKOWSKI_FAMILY:
+    """A table of only categories has nothing but levels, and gets no warning."""
+    coding = preparation.coding
+    if coding.metric.name == "gower" and "number" in preparation.kinds:
+        rows = _shares_of_distance(rows, coding)
+    elif coding.metric.name not in MINKOWSKI_FAMILY:
         return []
     return [
         f"The clusters rest on {preparation.columns[each.column]!r}: a step between its "
@@ -18,3 +23,12 @@ def level_warnings(
         "levels cannot connect. The clusters may only mirror that column."
         for each in stepped_columns(rows, eps, labels)
     ]
+
+
+def _shares_of_distance(rows: np.ndarray, coding: Coding) -> np.ndarray:
+    """Columns in which a step is what it adds to Gower's distance. A gap takes a usual value."""
+    shares = rows / coding.spans / rows.shape[1]
+    for column in shares.T:
+        known = column[~np.isnan(column)]
+        column[np.isnan(column)] = np.quantile(known, 0.5, method="lower") if len(known) else 0
+    return shares

@@ -64,6 +64,7 @@ def prepare(
         "rows": {"read": len(is_used), "used": len(coded), "excluded": excluded},
         "columns": {"used": selection.used, "left_out": selection.left_out},
         "describing": selection.describing,
+        "truth": truth and tidy_name(truth),
         "warnings": warnings,
     }
     known = as_categories(table.frame[tidy_name(truth)]).factorize()[0][is_used] if truth else []

@@ -15,12 +15,13 @@ from densweep.tables.spelling import MISSING_TEXT
 from densweep.tables.table import Table
 
 _MOST_MISSING = 0.25
-_MOST_CATEGORIES = 50
+MOST_CATEGORIES = 50
 _IDENTIFIER = re.compile(
     r"(^|_)(id|uuid|guid|key|zip|zipcode|postcode|postal_code|phone)$|^id_|_(no|nr|code)$"
     r"|^(index|row|row_number|no|nr|code|unnamed_\d+)$"
     r"|^(customer|user|account|order|invoice|serial|phone|member|case)_?(id|number)$"
 )
+_DATE = r"(\d{4}([-/.]\d\d?){2}|(\d\d?[-/.]){2}\d{4})([T ]\d\d?:\d\d.*)?"
 _LATITUDE, _LONGITUDE = r"(^|_)lat(itude)?($|_)", r"(^|_)(lon|lng|long|longitude)($|_)"
 
 
@@ -139,9 +140,9 @@ def _unfit(name: str, column: pd.Series, is_flawed: bool, metric: str | None) ->
         is_counting = (np.diff(values) == 1).all()
         if is_counting or (distinct >= 30 and np.ptp(values) < 2 * distinct):
             return "row numbers or an identifier: consecutive whole numbers that never repeat"
-    if column.dtype.kind in "mM":
+    if column.dtype.kind in "mM" or (not numeric and known.str.fullmatch(_DATE).all()):
         return "dates or times"
-    if not numeric and distinct > min(_MOST_CATEGORIES, len(known) - 1, max(8, len(known) // 2)):
+    if not numeric and distinct > min(MOST_CATEGORIES, len(known) - 1, max(8, len(known) // 2)):
         return None if is_flawed else f"an identifier or free text: {distinct:,} distinct values"
     return None
 

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from densweep.tables.columns import as_categories, is_numeric
+from densweep.tables.columns import MOST_CATEGORIES, as_categories, is_numeric
 from densweep.tables.preparation import Preparation, as_numbers
 from densweep.tables.table import Table
 
@@ -14,7 +14,11 @@ _MOST_ITEMS = 200
 
 
 def describing_columns(
-    table: Table, preparation: Preparation, others: list[str], is_used: np.ndarray
+    table: Table,
+    preparation: Preparation,
+    others: list[str],
+    truth: str | None,
+    is_used: np.ndarray,
 ) -> tuple[pd.DataFrame, list[str]]:
     """The used rows as floats and categories, and which of those columns were clustered."""
     frame = table.frame
@@ -28,7 +32,8 @@ def describing_columns(
             columns[name] = as_categories(frame[name]).astype("category")
     used = list(columns)
     for name in others:
-        if is_numeric(frame[name]):
+        is_class = name == truth and frame[name].nunique() <= MOST_CATEGORIES
+        if is_numeric(frame[name]) and not is_class:
             columns[name] = pd.Series(as_numbers(table, name)).replace([np.inf, -np.inf], np.nan)
         else:
             columns[name] = as_categories(frame[name]).astype("category")
