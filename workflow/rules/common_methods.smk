@@ -26,6 +26,11 @@ def method_parameters(wildcards):
     return json.dumps((labelled or {}) | methods_of(wildcards.study)[wildcards.method])
 
 
+def method_threads(wildcards):
+    """Only DBSCAN gets every row. The others are sized for one core, and run side by side."""
+    return search_threads(wildcards) if wildcards.method == "dbscan" else 1
+
+
 def method_results(wildcards):
     # Jobs planned after the checkpoint stay done if it decides the same again.
     decision(wildcards.study)

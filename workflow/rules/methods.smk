@@ -69,7 +69,7 @@ rule run_method:
         "methods"
     conda:
         SHELL
-    threads: search_threads
+    threads: method_threads
     resources:
         **needs(1500, row=500, cell=40),
     params:
