@@ -118,7 +118,9 @@ def test_a_stray_word_stops_the_run_unless_its_column_is_excluded(tmp_path):
     assert prepare(table, exclude=["spend"]).record["columns"]["used"] == ["visits"]
 
 
-@pytest.mark.parametrize("style", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%Y-%m-%dT%H:%M:%S"])
+@pytest.mark.parametrize(
+    "style", ["%Y-%m-%d", "%d.%m.%Y", "%m/%d/%Y", "%Y-%m-%dT%H:%M:%S", "%d-%b-%y", "%B %d, %Y"]
+)
 def test_dates_are_left_out_whether_typed_or_written(style):
     years = pd.Series(pd.date_range("2020-01-01", periods=4, freq="YS").repeat(30))
     typed, written = (
@@ -154,3 +156,12 @@ def test_a_truth_of_codes_describes_clusters_as_classes():
     others, truth = prepared.record["describing"], prepared.record["truth"]
     frame, _ = describing_columns(table, prepared.preparation, others, truth, prepared.is_used)
     assert list(frame["digit"].cat.categories) == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize("slip", ["Kiosk", "kiosk.", "\uff4biosk"])
+def test_a_category_in_two_spellings_is_pointed_out(slip):
+    frame = SHOPS[["spend", "kind"]].copy()
+    assert prepare(Table.of(frame), metric="gower").record["warnings"] == []
+    frame.loc[100, "kind"] = slip
+    (warning,) = prepare(Table.of(frame), metric="gower").record["warnings"]
+    assert warning.startswith(f"In 'kind', 'kiosk' and {slip!r} count as different")

@@ -1,7 +1,8 @@
 """Decide what of a table is clustered, and record every decision."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -54,6 +55,7 @@ def prepare(
         warnings.append(
             f"The {chosen.name} metric takes the columns as they are, so they were not rescaled."
         )
+    warnings += _spelling_warnings(preparation)
     if excluded := int((~is_used).sum()):
         rows = f"{excluded:,} of the {len(is_used):,} rows"
         warnings.append(
@@ -69,3 +71,17 @@ def prepare(
     }
     known = as_categories(table.frame[tidy_name(truth)]).factorize()[0][is_used] if truth else []
     return Prepared(preparation, coded, is_used, np.array(known, np.int32), record)
+
+
+def _spelling_warnings(preparation: Preparation) -> Iterator[str]:
+    """They are not merged, because in a column of codes, A and a may well differ."""
+    for at, levels in preparation.coding.levels.items():
+        spelt: dict[str, str] = {}
+        for level in map(str, levels):
+            first = spelt.setdefault(normalize("NFKC", level).casefold().rstrip("."), level)
+            if first != level:
+                yield (
+                    f"In {preparation.columns[at]!r}, {first!r} and {level!r} count as different "
+                    "categories. If they are one, spell them alike."
+                )
+                break

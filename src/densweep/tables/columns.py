@@ -21,7 +21,11 @@ _IDENTIFIER = re.compile(
     r"|^(index|row|row_number|no|nr|code|unnamed_\d+)$"
     r"|^(customer|user|account|order|invoice|serial|phone|member|case)_?(id|number)$"
 )
-_DATE = r"(\d{4}([-/.]\d\d?){2}|(\d\d?[-/.]){2}\d{4})([T ]\d\d?:\d\d.*)?"
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = (
+    rf"(\d{{4}}([-/.]\d\d?){{2}}|(\d\d?[-/.]){{2}}\d{{4}}"
+    rf"|(\d\d?[- ]{_MONTH}|{_MONTH} \d\d?,?)[- ]\d{{2,4}})([T ]\d\d?:\d\d.*)?"
+)
 _LATITUDE, _LONGITUDE = r"(^|_)lat(itude)?($|_)", r"(^|_)(lon|lng|long|longitude)($|_)"
 
 
