@@ -7,7 +7,7 @@ import numpy as np
 from densweep.lesson.stream import MARKING, permutation
 from densweep.stats.baseline import NEIGHBOR, random_marking
 from densweep.study.distances import neighbor_distances
-from densweep.study.job import write_json
+from densweep.study.json_files import write_json
 
 
 def main(distances: Path, labels: Path, seed: int, is_lesson: bool, baseline: Path) -> None:

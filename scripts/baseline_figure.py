@@ -5,7 +5,7 @@ from pathlib import Path
 from densweep.report.distance_figures import baseline_figure
 from densweep.report.style import save
 from densweep.report.wording import distance_unit
-from densweep.study.job import read_json
+from densweep.study.json_files import read_json
 
 
 def main(baseline: Path, record: Path, figure: list[Path]) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from densweep.engine.source import search_source
 from densweep.stats.recommend import Recommendation, choose
-from densweep.study.job import write_json
+from densweep.study.json_files import write_json
 from densweep.study.points import load_points
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from densweep.report.cluster_figures import clusters_figure
 from densweep.report.style import save
 from densweep.report.view import view_of
-from densweep.study.job import read_json
+from densweep.study.json_files import read_json
 from densweep.study.points import load_points
 
 

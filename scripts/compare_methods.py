@@ -7,7 +7,7 @@ import pandas as pd
 
 from densweep.methods.shared.method import Data
 from densweep.study import comparison
-from densweep.study.job import read_json, write_json
+from densweep.study.json_files import read_json, write_json
 from densweep.study.method_results import Result, in_reading_order
 from densweep.study.points import load_points
 from densweep.tables.write import write_csv

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from densweep.study.hypotheses import as_json, build_test
-from densweep.study.job import write_json
+from densweep.study.json_files import write_json
 
 
 def main(

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from densweep.study.decision import decide
-from densweep.study.job import read_json, write_json
+from densweep.study.json_files import read_json, write_json
 
 
 def main(

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from densweep.stats.explain import MOST_EXPLAINED, explain_clusters
-from densweep.study.job import read_json, write_json
+from densweep.study.json_files import read_json, write_json
 from densweep.study.level_warnings import level_warnings
 from densweep.study.points import load_points
 from densweep.tables.describing import describing_columns
@@ -33,10 +33,14 @@ def main(
     )
     described = explain_clusters(frame, clustered, found)
     write_csv(described, clusters)
-    largest = described.nlargest(MOST_EXPLAINED, "size").loc[:, :"rule_recall"]
+    largest = described.nlargest(MOST_EXPLAINED, "size")
     content = {
         "counts": {"clusters": len(described), "noise": int((found < 0).sum())},
-        "largest": largest.to_dict("records"),
+        "largest": largest.loc[:, :"rule_recall"].to_dict("records"),
+        "typical": {
+            name: largest[f"typical_{name}"].astype(object).fillna("").tolist()
+            for name in ([] if preparation.kinds == ["basket"] else clustered)
+        },
         "warnings": level_warnings(load_points(points)[0], preparation, setting["eps"], found)
         if setting
         else [],

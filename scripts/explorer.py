@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 
 from densweep.engine.hierarchy import load_core_distances
-from densweep.errors import InputError, unknown_name
 from densweep.report.explorer import Explorer
 from densweep.report.explorer_cells import Setting
-from densweep.study.job import read_json
+from densweep.study.json_files import read_json
 from densweep.study.points import load_points
 
 
 def main(
-    table: Path,
+    texts: list[Path],
     used: Path,
     record: Path,
     points: list[Path],
@@ -26,7 +25,6 @@ def main(
     shown_hierarchies: list[Path],
     grid: dict[str, Any],
     cell: dict[str, Any],
-    show: Any,
     explorer: Path,
 ) -> None:
     """The files come in the order of the grid's product."""
@@ -51,18 +49,12 @@ def main(
         shown=shown,
         load=load,
         input_rows=np.flatnonzero(np.load(used)),
-        texts=read_texts(table, show) if show else {},
+        texts=read_texts(texts[0]) if texts else {},
     )
     explorer.write_text(content.as_json(), encoding="utf-8")
 
 
-def read_texts(table: Path, names: list[str]) -> dict[str, Any]:
-    from densweep.tables.columns import as_categories
-    from densweep.tables.header import tidy_name
-    from densweep.tables.table import Table
+def read_texts(path: Path) -> dict[str, Any]:
+    import pandas as pd  # most studies show no text, and are spared this import
 
-    frame = Table.load(table).frame
-    for name in (names := list(map(tidy_name, names))):
-        if name not in frame:
-            raise InputError(f"show: {unknown_name('column', name, list(frame.columns))}")
-    return {name: as_categories(frame[name]).fillna("") for name in names}
+    return dict(pd.read_parquet(path).items())

@@ -7,7 +7,7 @@ from densweep.engine.hierarchy import load_core_distances
 from densweep.report.distance_figures import k_distance_figure
 from densweep.report.style import save
 from densweep.report.wording import distance_unit
-from densweep.study.job import read_json
+from densweep.study.json_files import read_json
 
 
 def main(hierarchies: list[Path], record: Path, cell: dict[str, Any], figure: list[Path]) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.parquet as pq
 
 from densweep.lesson.numbers import focus_numbers, sweep_numbers, table_numbers
-from densweep.study.job import read_json, write_json
+from densweep.study.json_files import read_json, write_json
 from densweep.study.sweep_table import read_sweep
 
 

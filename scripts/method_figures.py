@@ -6,7 +6,7 @@ from pathlib import Path
 from densweep.report.compared import Compared
 from densweep.report.method_figures import method_figure
 from densweep.report.style import save
-from densweep.study.job import read_json
+from densweep.study.json_files import read_json
 from densweep.study.method_results import Result
 from densweep.study.points import load_points
 

@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from densweep.study.job import read_json
+from densweep.study.json_files import read_json
 
 
 def main(dependence: Path, bands: Path) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from densweep.methods.shared.method import Data
-from densweep.study.job import read_json, write_json
+from densweep.study.json_files import read_json, write_json
 from densweep.study.method_plan import plan_methods
 from densweep.study.points import load_points
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from densweep.study.job import write_json
+from densweep.study.json_files import write_json
 from densweep.study.points import save_points
 from densweep.study.prepare import prepare
 from densweep.tables.table import Table

@@ -6,7 +6,7 @@ import numpy as np
 
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import Metric
-from densweep.study.job import read_json, write_json
+from densweep.study.json_files import read_json, write_json
 from densweep.study.points import save_points
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from densweep.lesson.rings import ring_experiment
-from densweep.study.job import write_json
+from densweep.study.json_files import write_json
 
 
 def main(seed: int, rings: Path) -> None:

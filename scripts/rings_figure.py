@@ -4,7 +4,7 @@ from pathlib import Path
 
 from densweep.report.cluster_figures import rings_figure
 from densweep.report.style import save
-from densweep.study.job import read_json
+from densweep.study.json_files import read_json
 
 
 def main(rings: Path, figure: list[Path]) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from densweep.methods.shared.method import Data
-from densweep.study.job import read_json
+from densweep.study.json_files import read_json
 from densweep.study.method_results import run_method
 from densweep.study.points import load_points
 

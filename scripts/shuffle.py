@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from densweep.lesson.stream import column_orders
-from densweep.stats.sample import shuffle_columns
+from densweep.stats.rows import shuffle_columns
 from densweep.study.points import load_points, save_points
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from densweep.engine.source import search_source
 from densweep.stats.stability import cluster_stability, holdout, split_holdout
-from densweep.study.job import read_json, write_json
+from densweep.study.json_files import read_json, write_json
 from densweep.study.points import load_points
 
 

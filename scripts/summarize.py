@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from densweep.study.job import read_json, write_json
+from densweep.study.json_files import read_json, write_json
 from densweep.study.layout import remove_stale
 from densweep.study.summary import provenance, summarize
 

@@ -6,7 +6,7 @@ from typing import Any
 from densweep.report.style import save
 from densweep.report.sweep_figure import sweep_figure
 from densweep.report.wording import distance_unit
-from densweep.study.job import read_json
+from densweep.study.json_files import read_json
 from densweep.study.sweep_table import read_sweep
 
 

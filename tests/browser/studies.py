@@ -8,7 +8,7 @@ from running import shops
 RNG = np.random.default_rng(0)
 MARKUP = '</script><b id="marked">spend</b>'
 MATHS = "$$\\frac{a}{b}$$ @x ığüş " + "long_" * 12
-LEVELS = {"kiosk": '<i id="marked">', "market": "$$x^2$$", "mall": "<!-- &amp;"}
+LEVELS = {"kiosk": '<i id="marked">', "market": "$$x^2$$", "mall": "+<!-- &amp;"}
 
 SHOPS = shops().rename(columns={"spend": MARKUP, "visits": MATHS}).drop(columns="year")
 SHOPS = SHOPS.assign(

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from running import snakemake, summary
-from studies import MARKUP, MATHS, NAMES
+from studies import LEVELS, MARKUP, MATHS, NAMES
 
 SPILL = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
@@ -95,3 +95,8 @@ def test_a_misspelt_column_to_show_is_named(results, tmp_path):
     config["tables"]["shops"]["show"] = ["shop idd"]
     failed = snakemake(moved, config, "results/shops/steps/explorer.json", check=False)
     assert "show: there is no column 'shop idd'" in failed.stderr
+
+
+def test_a_typical_category_is_shown_as_the_table_has_it(report):
+    cells = report("mixed").locator("[aria-labelledby=typical] td").all_inner_texts()
+    assert LEVELS["mall"] in cells

@@ -141,3 +141,9 @@ def test_in_a_pipeline():
     expected = oracle.labels(oracle.distances(StandardScaler().fit_transform(TABLE)), 0.1, 5)
     assert_array_equal(pipeline.fit_predict(TABLE), expected)
     assert_array_equal(pipeline.predict(TABLE), expected)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "gower", "jaccard"])
+def test_a_parameter_that_the_metric_lacks_is_refused(metric):
+    with pytest.raises(ValueError, match="takes no parameter 'w'"):
+        DBSCAN(metric=metric, metric_params={"w": [1, 100]}).fit(np.eye(2))

@@ -147,3 +147,7 @@ def test_methods_are_chosen_by_name_with_or_without_parameters(given, expected):
 def test_a_mistake_in_the_methods_is_named(given, cause):
     with pytest.raises(InputError, match=cause):
         checked(Lesson, {"methods": given})
+
+
+def test_given_starts_settle_k():
+    assert run_method("kmeans", DATA, K, {"init": [0, 1, 2]}).parameters["k"] == 3

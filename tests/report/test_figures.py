@@ -16,9 +16,10 @@ from densweep.report.cluster_figures import clusters_figure, rings_figure
 from densweep.report.cluster_marks import look
 from densweep.report.distance_figures import baseline_figure, k_distance_figure
 from densweep.report.palette import ranks_by_size, ranks_like
-from densweep.report.style import percent, shortened
+from densweep.report.style import shortened
 from densweep.report.sweep_figure import sweep_figure
 from densweep.report.view import view_of
+from densweep.report.wording import whole_percent
 from densweep.stats.baseline import random_marking
 from densweep.study.layout import METHOD_FIGURES, figure_names
 
@@ -169,7 +170,7 @@ def test_long_names_keep_the_ends_that_tell_them_apart():
 
 def test_a_share_rounds_to_neither_none_nor_all():
     shares = 0, 0.005, 0.5, 0.995, 1
-    assert list(map(percent, shares)) == ["0%", "<1%", "50%", ">99%", "100%"]
+    assert list(map(whole_percent, shares)) == ["0%", "<1%", "50%", ">99%", "100%"]
 
 
 def test_every_figure_has_a_caption():

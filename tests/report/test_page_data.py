@@ -12,7 +12,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from densweep.report import cluster_marks, explorer
 from densweep.report.explorer_cells import MOST_NAMED, cells_of
 from densweep.report.packing import packed_amounts
-from densweep.report.page_marks import STYLES, style_numbers
+from densweep.report.page_marks import STYLES
+from densweep.report.palette import look_numbers
 from densweep.study.prepare import prepare
 from densweep.tables.table import Table
 
@@ -157,6 +158,6 @@ def test_a_shown_cell_outside_the_grid_is_added_and_many_clusters_fit_a_byte():
 
 def test_the_page_marks_clusters_as_the_figures_do():
     markers = {"circle": "o", "triangle": "^", "square": "s", "diamond": "D"}
-    for rank, number in enumerate(style_numbers(np.arange(60))):
+    for rank, number in enumerate(look_numbers(np.arange(60))):
         look, style = cluster_marks.look(rank), STYLES[number]
         assert (style["color"], markers[style["shape"]]) == (look["color"], look["marker"])

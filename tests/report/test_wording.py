@@ -215,3 +215,9 @@ def test_bands_from_a_sample_say_so():
     assert "sample" not in against_shuffles(5, 3, 9)["band_note"]
     assert "its counts differ" in against_shuffles(5, 3, 9, rows=50)["band_note"]
     assert "tells nothing" in against_shuffles(50, 50, 50, rows=50)["band_note"]
+
+
+def test_the_terminal_never_rounds_a_p_value_to_the_level():
+    assert "p = 0.0504" in wording.verdict(
+        {"verdict": "no clusters", "separation": {"p_value": 0.0504}}
+    )

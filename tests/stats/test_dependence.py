@@ -5,7 +5,7 @@ import densweep
 from densweep.engine.source import coded
 from densweep.errors import InputError
 from densweep.stats.dependence import MOST_ROWS, DependenceTest, dependence_test
-from densweep.stats.sample import shuffle_columns
+from densweep.stats.rows import shuffle_columns
 
 
 def related(rows=200, columns=4):

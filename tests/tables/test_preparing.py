@@ -165,3 +165,23 @@ def test_a_category_in_two_spellings_is_pointed_out(slip):
     frame.loc[100, "kind"] = slip
     (warning,) = prepare(Table.of(frame), metric="gower").record["warnings"]
     assert warning.startswith(f"In 'kind', 'kiosk' and {slip!r} count as different")
+
+
+@pytest.mark.parametrize("is_written", [False, True])
+def test_a_named_date_counts_in_years(is_written):
+    days = pd.Series(pd.to_datetime(["2026-01-01", "2026-07-02", None, "2028-01-01"]))
+    frame = pd.DataFrame({"day": days.dt.strftime("%Y-%m-%d") if is_written else days, "x": 1.0})
+    coded = prepare(Table.of(frame), ["day", "x"], metric="gower").coded
+    assert_allclose(coded[:, 0], [2026, 2026.5, np.nan, 2028], atol=0.005)
+
+
+def test_a_named_date_that_could_be_read_two_ways_is_refused():
+    with pytest.raises(InputError, match="row 1, column 'day' is '01/02/2026', but a date must be"):
+        prepare(
+            Table.of(pd.DataFrame({"day": ["01/02/2026", "03/04/2026"]})), ["day"], metric="gower"
+        )
+
+
+def test_a_column_cannot_be_both_named_and_excluded():
+    with pytest.raises(InputError, match="'visits' is in both `columns` and `exclude`"):
+        prepare(Table.of(SHOPS), ["spend", "visits"], ["visits"])

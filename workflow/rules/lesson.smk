@@ -29,7 +29,6 @@ rule split_table:
     output:
         training=TABLE,
         validation="{study}/steps/validation.parquet",
-        test="{study}/steps/test.parquet",
     log:
         "{study}/steps/logs/split_table.log",
     wildcard_constraints:
@@ -43,7 +42,7 @@ rule split_table:
     params:
         seed=SEED,
     shell:
-        job("split_table", input="subscribers", output="training validation test", params="seed")
+        job("split_table", input="subscribers", output="training validation", params="seed")
 
 
 rule rings:

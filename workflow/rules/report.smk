@@ -3,10 +3,33 @@
 from densweep.report.command import commands
 
 
+rule pick_shown:
+    """Early, so that a misspelt name stops the run before the long jobs."""
+    input:
+        table=TABLE,
+    output:
+        texts="{study}/steps/shown.parquet",
+    log:
+        "{study}/steps/logs/pick_shown.log",
+    priority: 1
+    group:
+        "tables"
+    conda:
+        SHELL
+    resources:
+        **needs(400, cell=100),
+    params:
+        show=setting(lambda study: study.show),
+    shell:
+        job("pick_shown", input="table", output="texts", params="show")
+
+
 rule explorer:
     """A sample of the rows, with their clusters in every cell."""
     input:
-        table=TABLE,
+        texts=lambda wildcards: (
+            rules.pick_shown.output if getattr(STUDIES[wildcards.study], "show", []) else []
+        ),
         used=rules.prepare.output.used,
         record=rules.prepare.output.record,
         points=each_variant(POINTS),
@@ -29,13 +52,12 @@ rule explorer:
     params:
         grid=lambda wildcards: json.dumps(full_grid(wildcards.study)),
         cell=shown_cell,
-        show=setting(lambda study: getattr(study, "show", [])),
     shell:
         job(
             "explorer",
-            input="table used record points cells hierarchies shown_cells shown_hierarchies",
+            input="texts used record points cells hierarchies shown_cells shown_hierarchies",
             output="explorer",
-            params="grid cell show",
+            params="grid cell",
         )
 
 
@@ -45,7 +67,6 @@ rule report:
         summary=rules.summarize.output.summary,
         record=rules.prepare.output.record,
         explanation=rules.explain.output.explanation,
-        clusters=rules.explain.output.clusters,
         sweep=rules.sweep_table.output.sweep,
         explorer=rules.explorer.output.explorer,
         dependence=lambda wildcards: if_tested(
@@ -69,7 +90,7 @@ rule report:
     shell:
         job(
             "report",
-            input="summary record explanation clusters sweep explorer dependence lesson rings figures",
+            input="summary record explanation sweep explorer dependence lesson rings figures",
             output="report",
             params="commands",
         )

@@ -16,7 +16,7 @@ from densweep.cli.launch import JobError, launch
 from densweep.errors import BAD_INPUT, FAILED, InputError
 from densweep.report import wording
 from densweep.study.config import READING_KEYS, Lesson, Study, Table, checked
-from densweep.study.job import read_json
+from densweep.study.json_files import read_json
 from densweep.study.layout import STEPS
 
 _DRY_RUN = {"-n", "--dry-run", "--dryrun"}

@@ -22,7 +22,7 @@ from densweep.cli.folder import (
     replace_json,
     stamps,
 )
-from densweep.study.job import read_json
+from densweep.study.json_files import read_json
 from densweep.study.layout import STEPS, existing_results
 from densweep.study.parts import Parts
 

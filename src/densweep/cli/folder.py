@@ -10,7 +10,7 @@ from typing import IO
 
 from densweep.errors import InputError
 from densweep.study.digests import file_digest
-from densweep.study.job import read_json, write_json
+from densweep.study.json_files import read_json, write_json
 from densweep.study.layout import STEPS, existing_results
 from densweep.study.parts import Parts
 

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from densweep.errors import BAD_INPUT, FAILED, InputError
 from densweep.sources import PACKAGE
-from densweep.study.job import write_json
+from densweep.study.json_files import write_json
 from densweep.study.layout import STEPS
 
 CONFIG = "config.json"

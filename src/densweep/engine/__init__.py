@@ -1,1 +1,1 @@
-"""Exact DBSCAN: search once, cut many times. docs/engine.md explains the steps."""
+"""Exact DBSCAN: search once, cut many times. docs/architecture.md explains the steps."""

@@ -74,9 +74,10 @@ class DBSCAN(ClusterMixin, BaseEstimator):
     def fit(self, X: Any, y: None = None, sample_weight: Any = None) -> Self:
         """Cluster the rows. A row of weight 2 counts as two rows; weights may be fractions."""
         self._validate_params()
-        self._coding = Coding(
-            Metric.named(self.metric, (self.metric_params or {}).get("p", self.p))
-        )
+        extra = self.metric_params or {}
+        if unknown := sorted(set(extra) - ({"p", "w"} if self.metric == "minkowski" else set())):
+            raise InputError(f"the {self.metric} metric takes no parameter {unknown[0]!r}")
+        self._coding = Coding(Metric.named(self.metric, extra.get("p", self.p)))
         self._eps = float(self.eps)
         X, table = self._read(X, reset=True)
         weights = _checked_weights(sample_weight, table)
@@ -128,9 +129,7 @@ class DBSCAN(ClusterMixin, BaseEstimator):
         return X, self._weigh_columns(table)
 
     def _weigh_columns(self, table: np.ndarray) -> np.ndarray:
-        extra = dict(self.metric_params or {})
-        if unknown := sorted(set(extra) - ({"p", "w"} if self.metric == "minkowski" else set())):
-            raise InputError(f"the {self.metric} metric takes no parameter {unknown[0]!r}")
+        extra = self.metric_params or {}
         if extra.get("w") is None:
             return table
         weights = np.asarray(extra["w"], np.float64)

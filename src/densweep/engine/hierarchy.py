@@ -72,9 +72,7 @@ class Hierarchy(NamedTuple):
 
     def _number_clusters(self, eps: float) -> np.ndarray:
         """Each group's cluster, numbered in the order of the clusters' first core rows."""
-        root = np.where(self.height <= eps, self.parent, np.arange(len(self.parent)))
-        while not np.array_equal(root, higher := root.take(root)):
-            root = higher
+        root = roots(np.where(self.height <= eps, self.parent, np.arange(len(self.parent))))
         founded = root.take(self.founder_groups[np.flatnonzero(self.founder_core <= eps)])
         turn = np.arange(len(founded))
         first_turn = np.full(len(root), len(founded))
@@ -83,6 +81,13 @@ class Hierarchy(NamedTuple):
         number = np.full(len(root), NOISE, np.int32)
         number[in_order] = np.arange(len(in_order))
         return number.take(root)
+
+
+def roots(parent: np.ndarray) -> np.ndarray:
+    """The top of each node's tree. A top is its own parent."""
+    while not np.array_equal(parent, higher := parent.take(parent)):
+        parent = higher
+    return parent
 
 
 def load_core_distances(path: Path) -> np.ndarray:

@@ -58,6 +58,10 @@ class Points(NamedTuple):
         return self._replace(values=values, coordinates=coordinates, sketch=sketch)
 
 
+def euclidean(table: np.ndarray) -> Points:
+    return as_points(np.ascontiguousarray(table), Metric(), np.ones(0))
+
+
 def as_points(table: np.ndarray, metric: Metric, spans: np.ndarray) -> Points:
     """`table` and `spans` come from a `Coding`."""
     width = table.shape[1]

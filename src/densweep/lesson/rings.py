@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from densweep.engine.coding import Coding
 from densweep.engine.index import derive_hierarchy
 from densweep.engine.matrix import distance_matrix, index_from_matrix
-from densweep.engine.metrics import Metric
+from densweep.engine.metrics import euclidean
 from densweep.engine.workers import Workers
 from densweep.lesson.stream import INNER_RING, KMEANS_START, OUTER_RING, stream
 from densweep.lesson.subscribers import bell
@@ -24,7 +23,7 @@ _ROUNDS = 60
 def ring_experiment(seed: int) -> dict[str, Any]:
     inner, outer = _ring(120, 1.0, seed + INNER_RING), _ring(240, 3.2, seed + OUTER_RING)
     points = np.array(inner + outer)
-    matrix = distance_matrix(Coding(Metric()).points(points))
+    matrix = distance_matrix(euclidean(points))
     with Workers(1, 0) as workers:
         index = index_from_matrix(matrix, MIN_PTS - 1, workers)
         dbscan = derive_hierarchy(index, MIN_PTS, workers, interpret=True).labels(EPS)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from densweep.engine.metrics import euclidean
 from densweep.engine.settings import require_whole
 from densweep.errors import InputError
 from densweep.methods.hierarchical.cf_tree import empty_tree, insert, subclusters_of
@@ -24,10 +25,10 @@ from densweep.methods.shared.checks import (
     require_perceptible,
 )
 from densweep.methods.shared.cluster_count import cluster_count
-from densweep.methods.shared.engine_calls import euclidean, neighbor_distances
+from densweep.methods.shared.engine_calls import neighbor_distances
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.stats.candidates import rounded
-from densweep.stats.sample import some_rows
+from densweep.stats.digits import rounded
+from densweep.stats.rows import some_rows
 
 _SAMPLE_ROWS = 1000
 _ROWS_IN_A_PASS = 8000

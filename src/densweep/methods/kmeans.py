@@ -15,7 +15,7 @@ from densweep.methods.shared.checks import require_moderate
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
 from densweep.stats.overlap import adjusted_rand
-from densweep.stats.sample import some_rows
+from densweep.stats.rows import some_rows
 
 _STARTS = 10
 _COMPARED_ROWS = 5000

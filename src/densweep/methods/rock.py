@@ -22,7 +22,8 @@ from densweep.methods.shared.checks import require_distinct, require_number
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.engine_calls import neighbor_distances
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row, members_of
-from densweep.stats.sample import distinct_rows, some_rows
+from densweep.stats.rows import some_rows
+from densweep.stats.sample import distinct_rows
 
 _SURVEYED_ROWS, _SURVEYED_PARTNERS = 300, 5000
 _MOST_STUDY_ROWS = 6000

@@ -7,14 +7,25 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from densweep.engine.hierarchy import NOISE
-from densweep.report.palette import CLUSTER_COLORS, NOISE_COLOR, PALE
+from densweep.report.palette import (
+    CLUSTER_COLORS,
+    DISTINCT_LOOKS,
+    NOISE_COLOR,
+    PALE,
+    color_and_shape,
+    look_numbers,
+)
 from densweep.stats.overlap import cluster_sizes
 
 MOST_IN_LEGEND = 10
 _COLORS = len(CLUSTER_COLORS)
-_SHAPES, _SHAPE_OF_THE_REST = "o^s", "D"
-_DISTINCT = _COLORS * len(_SHAPES)  # so many ranks have a look that no other has
-_EQUAL_AREA = {"o": 1.0, "^": 1.2, "s": 0.9, "D": 0.85}
+# Matplotlib's name for each shape, and the size at which all have the same area.
+_MARKERS = {
+    "circle": ("o", 1),
+    "triangle": ("^", 1.2),
+    "square": ("s", 0.9),
+    "diamond": ("D", 0.85),
+}
 _FEW_NOISE_ROWS = 300
 _MOST_BARS = 1200
 
@@ -23,10 +34,9 @@ def look(rank: int, size: float = 6) -> dict[str, Any]:
     """Clusters differ in shape as well as in colour, for print in grey. Noise is crosses."""
     if rank == NOISE:
         return {"ls": "", "color": NOISE_COLOR, "marker": "x", "ms": size, "mew": 0.3 + size / 9}
-    rounds, color = divmod(rank, _COLORS)
-    shape = _SHAPES[(rounds + color) % len(_SHAPES)] if rank < _DISTINCT else _SHAPE_OF_THE_REST
-    size *= _EQUAL_AREA[shape]
-    return {"ls": "", "color": CLUSTER_COLORS[color], "marker": shape, "ms": size, "mew": 0}
+    color, shape = color_and_shape(rank)
+    marker, scale = _MARKERS[shape]
+    return {"ls": "", "color": color, "marker": marker, "ms": size * scale, "mew": 0}
 
 
 def point_size(rows: int, inches: float) -> float:
@@ -37,7 +47,7 @@ def point_size(rows: int, inches: float) -> float:
 def draw_clusters(axes: Any, points: np.ndarray, ranks: np.ndarray, inches: float = 4) -> None:
     """`ranks` has one for each point."""
     size = point_size(len(points), inches)
-    looks = np.where(ranks < _DISTINCT, ranks, _DISTINCT + ranks % _COLORS)
+    looks = look_numbers(ranks)
     for rank in np.unique(looks).tolist():
         own = points[looks == rank]
         # A few crosses must not be hidden; many must not hide the clusters.
@@ -71,7 +81,7 @@ def cluster_legend(
     sizes = cluster_sizes(labels)
     found = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     is_repeated = as_bars and len(found) > _COLORS
-    listed = found[ranks[found] < _DISTINCT][: 0 if is_repeated else MOST_IN_LEGEND]
+    listed = found[ranks[found] < DISTINCT_LOOKS][: 0 if is_repeated else MOST_IN_LEGEND]
     entries = [(ranks[label], f"{label}: {sizes[label]:,}") for label in listed]
     if noise_rows := np.count_nonzero(labels == NOISE):
         entries.append((NOISE, f"{noise}: {noise_rows:,}"))

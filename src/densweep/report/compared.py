@@ -9,7 +9,7 @@ from densweep.engine.hierarchy import NOISE
 from densweep.report import wording
 from densweep.report.palette import CLUSTER_COLORS, ranks_by_size, ranks_like, ranks_of_rows
 from densweep.report.view import View, view_of
-from densweep.stats.sample import some_rows
+from densweep.stats.rows import some_rows
 from densweep.study.method_results import Result
 
 

@@ -18,7 +18,7 @@ from densweep.report.palette import INK, PALE, ranks_of_rows
 from densweep.report.style import new_figure, shortened, space_ticks, write_instead
 from densweep.report.view import column_labels, unscaled
 from densweep.stats.overlap import cluster_sizes
-from densweep.stats.sample import some_rows
+from densweep.stats.rows import some_rows
 from densweep.study.method_results import Result
 
 _MOST_ROWS, _MOST_PANELS, _MOST_GRID_LINES = 3000, 3, 60

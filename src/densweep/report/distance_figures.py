@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from densweep.report import wording
 from densweep.report.null_figures import against_null
 from densweep.report.palette import BLUE, GREY, INK, ORANGE, RED
-from densweep.report.style import new_figure, percent, space_ticks, write_instead
+from densweep.report.style import new_figure, space_ticks, write_instead
 
 _CURVE_POINTS = 1000
 
@@ -29,7 +29,7 @@ def k_distance_figure(core: list[np.ndarray], cell: dict[str, Any], unit: str) -
         core, [("real", BLUE, "-"), ("shuffled", ORANGE, "--")], strict=False
     ):
         curve = np.quantile(distances, shares, method="inverted_cdf")
-        label = f"{name}: {percent(np.mean(distances <= cell['eps']))} of the rows are core"
+        label = f"{name}: {wording.percent(np.mean(distances <= cell['eps']))} of the rows are core"
         axes.plot(100 * shares, curve, color=color, ls=dashes, label=label)
         top = np.max(curve[:-10], initial=top, where=np.isfinite(curve[:-10]))
     axes.axhline(cell["eps"], color=INK, lw=1, ls=":", label=f"eps {cell['eps']}")

@@ -13,7 +13,7 @@ from densweep.report.explorer_axes import axes_of
 from densweep.report.explorer_cells import Setting, cells_of
 from densweep.report.packing import clipped, packed
 from densweep.report.view import View, view_of
-from densweep.stats.sample import some_rows
+from densweep.stats.rows import some_rows
 
 MOST_ROWS = 3000  # so that a browser draws both variants in well under 100 ms
 MOST_BYTES = 4_000_000

@@ -8,8 +8,8 @@ import numpy as np
 
 from densweep.engine.hierarchy import NOISE, Counts
 from densweep.report.packing import packed
-from densweep.report.page_marks import STYLES, style_numbers
-from densweep.report.palette import ranks_by_size, ranks_like, ranks_of_rows
+from densweep.report.page_marks import STYLES
+from densweep.report.palette import look_numbers, ranks_by_size, ranks_like, ranks_of_rows
 from densweep.stats.overlap import cluster_sizes
 
 Setting = tuple[float, int]  # eps and MinPts
@@ -82,7 +82,7 @@ def _marks(
     """
     present = np.unique(labels[labels != NOISE])
     named = present[np.argsort(-sizes[present], kind="stable")[:MOST_NAMED]]
-    slots = style_numbers(ranks)
+    slots = look_numbers(ranks)
     clusters = np.column_stack([named, slots[named], sizes[named]])
     slots[named] = len(STYLES) + np.arange(len(named))
     marks = np.where(labels == NOISE, 0, 1 + 2 * ranks_of_rows(labels, slots) + ~is_core)

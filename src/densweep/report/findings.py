@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from densweep.report.wording import count, distance_unit, percent, span
+from densweep.report.wording import count, distance_unit, p_value, percent, span
 from densweep.stats.replicates import FEWEST_REPLICATES, LEVEL
+from densweep.study.summary import NO_REPLICATES
 
 _DISTANCES = {
     "matching": "the share of columns in which two rows differ",
@@ -170,13 +171,11 @@ def holdout(held: dict[str, Any]) -> list[str]:
 
 def why_untested(test: dict[str, Any]) -> str:
     reason = test["reason"].rstrip(".")
-    return f"the tests were switched off ({reason})" if reason == "replicates is 0" else reason
+    return f"the tests were switched off ({reason})" if reason == NO_REPLICATES else reason
 
 
 def _p(test: dict[str, Any]) -> str:
-    """Enough digits that a p-value above the level does not read as the level."""
-    short = f"{test['p_value']:.2g}"
-    return "p\N{NBSP}=\N{NBSP}" + (f"{test['p_value']:.4g}" if float(short) == LEVEL else short)
+    return p_value(test).replace(" ", "\N{NBSP}")
 
 
 def _like(largest: float) -> Callable[[float], str]:

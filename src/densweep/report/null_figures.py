@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from densweep.report.palette import BLUE, RED
 from densweep.report.style import new_figure, space_ticks, write_instead
+from densweep.report.wording import p_value
 
 
 def tests_figure(separation: dict[str, Any], dependence: dict[str, Any]) -> Figure:
@@ -13,14 +14,14 @@ def tests_figure(separation: dict[str, Any], dependence: dict[str, Any]) -> Figu
     figure, (panels,) = new_figure("The data against chance", notes, 3.4, (1, 2))
     tests = [
         (separation, "Separation", "single lumps", "clearest valley"),
-        (dependence, "Dependence", "shuffled tables", "largest departure of a noise count"),
+        (dependence, "Dependence", "shuffled tables", "largest departure of any count"),
     ]
     for axes, (test, name, nulls, statistic) in zip(panels, tests, strict=True):
         if test["p_value"] is None:
             axes.set_title(f"{name}: not tested")
             write_instead(axes, test["reason"])
             continue
-        axes.set_title(f"{name}: p = {test['p_value']:.2g}")
+        axes.set_title(f"{name}: {p_value(test)}")
         drawn = f"{test['replicates']:,} {nulls}"
         if test is separation and not any([test["statistic"], *test["null"]]):
             write_instead(axes, f"No valley is deeper than chance, in the data or in the {drawn}.")

@@ -48,7 +48,8 @@ def render_report(figures: list[Path], **results: Any) -> str:
         findings=findings,
         argument=argument,
         sweep_page=sweep_page,
-        marks=page_marks,
+        styles=page_marks.STYLES,
+        look_numbers=palette.look_numbers,
         noise_color=palette.NOISE_COLOR,
         **results,
     )

@@ -1,5 +1,7 @@
 """The colours that the figures and the page share, and which cluster takes which."""
 
+from typing import Any
+
 import numpy as np
 
 from densweep.engine.hierarchy import NOISE
@@ -13,6 +15,8 @@ INK, SOFT_INK, GREY, PALE, FAINT = "#222222", "#555555", "#808080", "#C8C8C8", "
 # The cluster of rank r takes colour r, and they repeat after the last.
 CLUSTER_COLORS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED)
 NOISE_COLOR = GREY
+_SHAPES = ("circle", "triangle", "square")
+DISTINCT_LOOKS = len(CLUSTER_COLORS) * len(_SHAPES)  # so many ranks look like no other
 
 
 def ranks_by_size(labels: np.ndarray) -> np.ndarray:
@@ -40,3 +44,14 @@ def ranks_like(labels: np.ndarray, reference: np.ndarray) -> np.ndarray:
 
 def ranks_of_rows(labels: np.ndarray, ranks: np.ndarray) -> np.ndarray:
     return np.append(ranks, NOISE)[labels]
+
+
+def look_numbers(ranks: Any) -> np.ndarray:
+    """Ranks that look alike get one number: the smallest clusters share the last few."""
+    return np.where(ranks < DISTINCT_LOOKS, ranks, DISTINCT_LOOKS + ranks % len(CLUSTER_COLORS))
+
+
+def color_and_shape(rank: int) -> tuple[str, str]:
+    rounds, color = divmod(rank, len(CLUSTER_COLORS))
+    shape = _SHAPES[(rounds + color) % len(_SHAPES)] if rank < DISTINCT_LOOKS else "diamond"
+    return CLUSTER_COLORS[color], shape

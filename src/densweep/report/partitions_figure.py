@@ -11,7 +11,7 @@ from densweep.report.cluster_marks import draw_clusters
 from densweep.report.compared import Compared
 from densweep.report.frame import Frame, sample_note
 from densweep.report.palette import PALE, ranks_of_rows
-from densweep.report.style import WIDTH, new_figure, percent
+from densweep.report.style import WIDTH, new_figure
 from densweep.study.method_results import Result, in_reading_order
 
 _MOST_ACROSS, _MOST_ROWS, _TALLEST_PANEL = 5, 2500, 3.2
@@ -55,7 +55,7 @@ def _dress(axes: Any, result: Result, is_first: bool, is_lowest: bool) -> None:
     """Only the outer panels have ticks, which are most of the cost of drawing one."""
     outcome = wording.count(int(result.labels.max()) + 1, "cluster")
     if noise := float(np.mean(result.labels == NOISE)):
-        outcome += f", {percent(noise)} noise"
+        outcome += f", {wording.percent(noise)} noise"
     axes.set_title(result.title, size=10, weight="bold", pad=16)
     axes.annotate(outcome, (0, 1), (0, 4.5), "axes fraction", "offset points", size=8.5)
     axes.spines[:].set(visible=True, color=PALE)

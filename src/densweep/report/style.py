@@ -94,11 +94,6 @@ def space_ticks(axes: Any, inches: float) -> None:
     axes.locator_params("x", nbins=across, steps=steps, min_n_ticks=min(across, 2))
 
 
-def percent(share: float) -> str:
-    """A few rows must not read as none, nor nearly all as all."""
-    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
-
-
 def save(figure: Figure, paths: Sequence[Path]) -> None:
     with _any_script():
         figure.canvas.draw()

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from densweep.report import wording
 from densweep.report.palette import INK
-from densweep.report.style import new_figure, percent
+from densweep.report.style import new_figure
 
 _MOST_ANNOTATED = 12
 _LETTERS_ACROSS = 100  # of the small size, over all the panels of a row
@@ -28,7 +28,13 @@ def sweep_figure(sweep: list[dict[str, Any]], marked: dict[str, Any], unit: str)
     clusters, noise, clustered = np.array(counts).T.reshape(3, len(variants), len(eps), -1)
     maps = [
         ("clusters", clusters, "Blues", PowerNorm(0.5, 0, max(clusters.max(), 1)), "{:,}".format),
-        ("rows that are noise", noise / (noise + clustered), "Oranges", Normalize(0, 1), percent),
+        (
+            "rows that are noise",
+            noise / (noise + clustered),
+            "Oranges",
+            Normalize(0, 1),
+            wording.whole_percent,
+        ),
     ]
     letters = _LETTERS_ACROSS // len(variants)
     longest = max(len(f"{clusters.max():,}"), len("100%"))

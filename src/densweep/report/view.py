@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from densweep.engine.coding import Coding
-from densweep.stats.sample import SEED, some_rows
+from densweep.stats.rows import SEED, some_rows
 
 _FEWEST_ROWS, _MOST_ROWS, _MOST_VALUES = 1000, 20_000, 4_000_000
 _MOST_COLUMNS, _MOST_LEVELS = 1000, 50
@@ -45,7 +45,7 @@ def view_of(
         return _principal_components(rows, [_as_amounts(sample, coding) for sample in samples])
     samples = [unscaled(sample, preparation) for sample in samples]
     if len(names) == 2:
-        return View(rows, samples, *names)
+        return View(rows, samples, names[0], names[1])
     rng = np.random.default_rng(SEED)
     spread_out = [np.column_stack([each, rng.random(len(each))]) for each in samples]
     return View(rows, spread_out, names[0], "")
@@ -105,7 +105,7 @@ def _principal_components(rows: np.ndarray, samples: list[np.ndarray]) -> View:
         f"principal component {at} ({share:.0%} of the variance)"
         for at, share in enumerate(shares, 1)
     ]
-    return View(rows, [sample @ axes for sample in centered], *labels)
+    return View(rows, [sample @ axes for sample in centered], labels[0], labels[1])
 
 
 def _by_scaling(rows: np.ndarray, distances: np.ndarray) -> View:

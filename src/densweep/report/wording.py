@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from densweep.stats.replicates import LEVEL
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -17,6 +19,17 @@ def percent(share: float) -> str:
     if 0 < share < 0.0005 or 0.9995 <= share < 1:
         return "<0.1%" if share < 0.5 else ">99.9%"
     return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def whole_percent(share: float) -> str:
+    """The same where there is room for only four letters."""
+    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def p_value(test: dict[str, Any]) -> str:
+    """Enough digits that a p-value above the level does not read as the level."""
+    short = f"{test['p_value']:.2g}"
+    return "p = " + (f"{test['p_value']:.4g}" if float(short) == LEVEL else short)
 
 
 def listed(items: list[str]) -> str:
@@ -45,11 +58,11 @@ def verdict(summary: dict[str, Any]) -> str:
     """Whether there are clusters, in one sentence."""
     test = summary["separation"]
     if summary["verdict"] == "clusters":
-        return f"The rows fall into separate groups (separation test, p = {test['p_value']:.2g})."
+        return f"The rows fall into separate groups (separation test, {p_value(test)})."
     if summary["verdict"] == "no clusters":
         return (
             "No clusters: the rows are no more separated than one lump would be "
-            f"(separation test, p = {test['p_value']:.2g})."
+            f"(separation test, {p_value(test)})."
         )
     return f"Whether the groups are real was not tested: {test['reason'].rstrip('.')}."
 

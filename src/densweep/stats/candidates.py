@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from densweep.engine.search import INDEX_DEPTH, LARGEST_LISTED_MIN_PTS
+from densweep.stats.digits import rounded
 from densweep.stats.sample import Sample
 from densweep.stats.targets import Survey, least_min_pts
 
@@ -17,10 +18,6 @@ _MOST_NEIGHBORS = (
     20_000_000  # rows times MinPts; beyond it, a larger MinPts is not worth its search
 )
 _GRID_EPS, _GRID_MIN_PTS = 6, 3
-
-
-def rounded(value: float, digits: int) -> float:
-    return float(f"{value:.{digits}g}")
 
 
 def candidate_min_pts(rows: int, sample: Sample, survey: Survey) -> tuple[int, ...]:

@@ -12,7 +12,8 @@ from densweep.engine.search import find_hierarchies
 from densweep.engine.settings import eps_values, min_pts_values
 from densweep.engine.source import coded
 from densweep.stats import replicates as monte_carlo
-from densweep.stats.sample import shuffle_columns, some_rows
+from densweep.stats.digits import rounded
+from densweep.stats.rows import shuffle_columns, some_rows
 
 MOST_ROWS = 5000
 _DEFAULT_MIN_PTS = (5, 10)
@@ -133,7 +134,7 @@ class DependenceTest:
         derived = np.quantile(radii, _CORE_SHARES) if len(radii) else [1.0]
         if not hierarchy.core.all():
             derived = [*derived, derived[0] / 2]  # at which only equal rows are neighbours
-        return eps_values([*self._given_eps, *(float(f"{eps:.3g}") for eps in derived)])
+        return eps_values([*self._given_eps, *(rounded(eps, 3) for eps in derived)])
 
 
 def dependence_test(

@@ -6,17 +6,12 @@ import numpy as np
 
 from densweep.engine.coding import Coding
 from densweep.engine.hierarchy import NOISE
-from densweep.engine.metrics import MINKOWSKI_FAMILY, Metric
+from densweep.engine.metrics import MINKOWSKI_FAMILY, Metric, euclidean
 from densweep.engine.search import neighbor_index
 from densweep.engine.workers import Workers
 from densweep.stats.recommend import Choice, choose
-from densweep.stats.sample import (
-    FEW_LEVELS,
-    SAMPLE_ROWS,
-    SEED,
-    some_rows,
-    usual_step,
-)
+from densweep.stats.rows import SEED, some_rows
+from densweep.stats.sample import FEW_LEVELS, SAMPLE_ROWS, usual_step
 
 _MIXED = 0.1  # the share of a cluster's rows that shows it to overlap another
 _MATTERS = 0.01  # the share of clustered rows that such clusters must hold
@@ -39,9 +34,7 @@ def stepped_columns(table: np.ndarray, eps: float, labels: np.ndarray) -> list[S
     return _rested_on([each for each in _few_levelled(table) if each.step > eps], table, labels)
 
 
-def columns_to_drop(
-    table: np.ndarray, threads: int | None = None, metric: Metric = _EUCLIDEAN
-) -> list[SteppedColumn]:
+def columns_to_drop(table: np.ndarray, metric: Metric = _EUCLIDEAN) -> list[SteppedColumn]:
     """Drop the stepped columns that the recommendation rests on, until it rests on none.
 
     Only under the Minkowski metrics is a column's step a distance; under others, nothing goes.
@@ -51,7 +44,7 @@ def columns_to_drop(
     table = table[some_rows(len(table), SAMPLE_ROWS)]
     kept = np.arange(table.shape[1])
     while metric.name in MINKOWSKI_FAMILY:
-        culprits = _culprits(table.take(kept, axis=1), metric, threads)
+        culprits = _culprits(table.take(kept, axis=1), metric)
         if not culprits:
             break
         if len(culprits) == len(kept):
@@ -61,12 +54,12 @@ def columns_to_drop(
     return dropped
 
 
-def _culprits(table: np.ndarray, metric: Metric, threads: int | None) -> list[SteppedColumn]:
+def _culprits(table: np.ndarray, metric: Metric) -> list[SteppedColumn]:
     """The columns that make the recommended clusters, or else hide those of the other columns."""
     suspects = _few_levelled(table)
     if not suspects:
         return []
-    choice = choose(Coding(metric).points(table), threads=threads)
+    choice = choose(Coding(metric).points(table))
     # The fallback is the recommendation, or becomes it if a separation test finds groups.
     if best := choice.fallback:
         wide = [each for each in suspects if each.step > _HARDLY_CROSSED * best.eps]
@@ -78,7 +71,7 @@ def _culprits(table: np.ndarray, metric: Metric, threads: int | None) -> list[St
             return []
         suspects = [max(suspects, key=lambda each: each.step)]
     rest = _without(table, suspects)
-    others = choose(Coding(metric).points(rest), threads=threads)
+    others = choose(Coding(metric).points(rest))
     if _yield(others) <= _CLEARLY_MORE * _yield(choice):
         return []
     best = others.recommendations[0]
@@ -141,7 +134,7 @@ def _nearest_rows(table: np.ndarray) -> np.ndarray:
         nearest[shuffled] = np.roll(shuffled, 1)
         return nearest
     with Workers(1, table.size) as workers:
-        index = neighbor_index(Coding(_EUCLIDEAN).points(table[shuffled]), 1, workers)
+        index = neighbor_index(euclidean(table[shuffled]), 1, workers)
     rows = shuffled[index.order]
     nearest[rows] = rows[index.lists.positions[:, 0]]
     return nearest

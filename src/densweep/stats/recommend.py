@@ -12,6 +12,7 @@ from densweep.engine.settings import eps_values, min_pts_values
 from densweep.engine.source import Source, coded, row_count, search_source
 from densweep.engine.workers import Workers
 from densweep.stats import candidates
+from densweep.stats.digits import rounded
 from densweep.stats.sample import SAMPLE_ROWS, draw_sample
 from densweep.stats.scoring import Cells, Setting
 from densweep.stats.targets import survey
@@ -110,7 +111,7 @@ def _describe(
     """Unless eps is fixed, it loses the digits that change no label."""
     eps, min_pts = setting
     labels = cells.labels(eps, min_pts)
-    shorter = () if is_fixed else (candidates.rounded(eps, digits) for digits in (1, 2))
+    shorter = () if is_fixed else (rounded(eps, digits) for digits in (1, 2))
     eps = next((e for e in shorter if np.array_equal(cells.labels(e, min_pts), labels)), eps)
     clusters, noise = int(labels.max()) + 1, int(np.count_nonzero(labels == NOISE))
     return Recommendation(eps, min_pts, labels, clusters, noise, cells.count, _kind(clusters, best))

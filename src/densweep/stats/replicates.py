@@ -1,4 +1,4 @@
-"""What the Monte Carlo tests share: seeds, subsamples, batches of draws and the p-value."""
+"""What the Monte Carlo tests share: seeds, batches of draws and the p-value."""
 
 import zlib
 from collections.abc import Callable

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from densweep.stats.digits import rounded
+
 _MOST_CONDITIONS = 3
 _MOST_LISTED = 3  # categories in one condition
 _LEAST_GAIN = 0.01  # in F1; a smaller one is not worth a longer rule
@@ -111,6 +113,6 @@ def _roundest_between(low: float, high: float) -> float:
     """The number with the fewest digits from `low` up to, but not including, `high`."""
     for digits in range(1, 16):
         for near in (low / 2 + high / 2, low):
-            if low <= (rounded := float(f"{near:.{digits}g}")) < high:
-                return rounded
+            if low <= (short := rounded(near, digits)) < high:
+                return short
     return float(low)

@@ -9,8 +9,8 @@ from densweep.engine.metrics import Points
 from densweep.engine.search import neighbor_index
 from densweep.engine.source import Source, row_count, take
 from densweep.engine.workers import Workers
+from densweep.stats.rows import SEED, some_rows
 
-SEED = 731_904_562  # not a common one: the same stream may have made the user's table
 SAMPLE_ROWS = 20_000
 FEW_LEVELS = 12  # up to here a column may be a code, a year or a month; beyond, it is a measurement
 _FEW_PILES = 15  # so few distinct rows show no density; how often they repeat is all there is
@@ -26,18 +26,6 @@ class Sample(NamedTuple):
 class Distinct(NamedTuple):
     first: np.ndarray  # the first of each set of equal rows, ascending
     place: np.ndarray  # for every row, the place of its equal in `first`
-
-
-def some_rows(rows: int, most: int, rng: np.random.Generator | None = None) -> np.ndarray:
-    """At most `most` row numbers, ascending. Without `rng`, the same on every call."""
-    if rows <= most:
-        return np.arange(rows)
-    return np.sort((rng or np.random.default_rng(SEED)).choice(rows, most, replace=False))
-
-
-def shuffle_columns(table: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Each column in an order of its own: the same values, with no relation between columns."""
-    return rng.permuted(table, axis=0)
 
 
 def usual_step(levels: np.ndarray) -> float:

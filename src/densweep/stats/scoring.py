@@ -9,7 +9,7 @@ import numpy as np
 from densweep.engine.hierarchy import Hierarchy
 from densweep.stats.candidates import EPS_STEP
 from densweep.stats.overlap import agreement, cluster_sizes
-from densweep.stats.sample import some_rows
+from densweep.stats.rows import some_rows
 from densweep.stats.targets import Target
 
 Setting = tuple[float, int]

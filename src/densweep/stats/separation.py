@@ -11,7 +11,7 @@ from densweep.engine.source import coded
 from densweep.stats import replicates as monte_carlo
 from densweep.stats.nulls import Lump
 from densweep.stats.preparation import prepare
-from densweep.stats.sample import some_rows
+from densweep.stats.rows import some_rows
 from densweep.stats.valleys import View, chance_scores, valley_scores
 from densweep.stats.views import views
 

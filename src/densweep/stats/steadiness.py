@@ -21,7 +21,7 @@ def neighboring_settings(eps: float, min_pts: int) -> list[tuple[float, int]]:
     return [setting for setting in around if setting != (eps, min_pts)]
 
 
-def steadiness(source: Source, eps: float, min_pts: int, threads: int | None = None) -> np.ndarray:
+def steadiness(source: Source, eps: float, min_pts: int) -> np.ndarray:
     """For each row, the share of neighbouring settings in which it keeps its cluster.
 
     A noise row must stay noise. `source` comes from `search_source`.
@@ -29,7 +29,7 @@ def steadiness(source: Source, eps: float, min_pts: int, threads: int | None = N
     (eps,), (min_pts,) = eps_values(eps), min_pts_values(min_pts)
     settings = neighboring_settings(eps, min_pts)
     radii, sizes = (sorted(set(values)) for values in zip(*settings, strict=True))
-    hierarchies = find_hierarchies(source, sizes, radii, threads)
+    hierarchies = find_hierarchies(source, sizes, radii)
     labels = hierarchies[min_pts].labels(eps)
     kept = np.zeros(len(labels))
     for radius, size in settings:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine.hierarchy import NOISE, Hierarchy
+from densweep.engine.hierarchy import NOISE, Hierarchy, roots
 from densweep.engine.index import Index, derive_hierarchy
 from densweep.engine.search import neighbor_index
 from densweep.engine.source import Source, row_count, take
 from densweep.engine.workers import Workers
 from densweep.stats.branches import Branch, prominent_branches
-from densweep.stats.sample import some_rows
+from densweep.stats.rows import some_rows
 
 _MIN_PTS = (4, 8, 16, 32, 64)
 _STRICTNESS = (16, 8, 4, 2, 1, 0.5)  # multiples of the evidence that chance reaches
@@ -106,9 +106,7 @@ def _fill(branches: list[Branch], hierarchy: Hierarchy, index: Index) -> np.ndar
     first = neighbors[np.arange(len(loose)), leads.argmax(axis=1)]
     leader = np.arange(rows)
     leader[loose] = np.where(leads.any(axis=1), first, loose)
-    while not np.array_equal(leader, further := leader[leader]):
-        leader = further
-    return labels[leader]
+    return labels[roots(leader)]
 
 
 def _background(

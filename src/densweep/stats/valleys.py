@@ -12,7 +12,7 @@ import numpy as np
 from densweep.engine.hierarchy import Hierarchy
 from densweep.engine.index import derive_hierarchy
 from densweep.engine.matrix import distance_matrix
-from densweep.engine.metrics import Metric, Points, as_points
+from densweep.engine.metrics import euclidean
 from densweep.engine.search import neighbor_index
 from densweep.engine.workers import Workers
 
@@ -44,7 +44,7 @@ def valley_scores(view: View) -> np.ndarray:
     """Two scores for each of the view's MinPts values."""
     deepest = max(12, *view.min_pts)
     with Workers(1, 0) as workers:  # the replicates are what runs in parallel
-        index = neighbor_index(_euclidean(view.values), deepest - 1, workers)
+        index = neighbor_index(euclidean(view.values), deepest - 1, workers)
         found = {each: derive_hierarchy(index, each, workers) for each in view.min_pts}
     radii = {
         each: _logarithm(index.units.true_distance(index.lists.core_distances(each))).mean()
@@ -104,7 +104,7 @@ def _evidence(rows: np.ndarray, depths: np.ndarray, min_pts: int) -> np.ndarray:
 def _is_curve(view: np.ndarray) -> bool:
     """Whether, seen from afar, neighbourhoods grow in only one direction."""
     some = view[:500]
-    log_radii = _logarithm(np.sort(distance_matrix(_euclidean(some)), axis=1)).mean(axis=0)
+    log_radii = _logarithm(np.sort(distance_matrix(euclidean(some)), axis=1)).mean(axis=0)
     radii = dict(enumerate(log_radii, start=1))
     return _dimension(radii, len(some) // 8 + 1, len(some) // 3 + 1) < _CURVE_DIMENSION
 
@@ -116,7 +116,3 @@ def _dimension(log_radii: dict[int, float], few: int, many: int) -> float:
 
 def _logarithm(radii: np.ndarray) -> np.ndarray:
     return np.log(np.maximum(radii, 1e-150))
-
-
-def _euclidean(view: np.ndarray) -> Points:
-    return as_points(np.ascontiguousarray(view), Metric(), np.ones(0))

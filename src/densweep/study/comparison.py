@@ -12,9 +12,8 @@ from densweep.engine.pairs import distances_from, space_of
 from densweep.methods.shared import criteria
 from densweep.methods.shared.method import Data, Needs
 from densweep.stats.overlap import adjusted_rand
-from densweep.study.method_results import Result, sampled_rows
+from densweep.study.method_results import SCORED_ROWS, Result, sampled_rows
 
-SCORED_ROWS = 2000  # every method's sample is at least this large
 UNKNOWN = -1  # the truth of a row that has none
 NOISE_TREATMENT = (
     "left out of mean_distance_to_means, longest_link and silhouette; "

@@ -124,7 +124,7 @@ class Study(_Section):
         return self.model_dump(mode="json", exclude={"folder", "enabled"})
 
     def preparing(self) -> dict[str, Any]:
-        """The arguments of `tables.prepare.prepare`."""
+        """The arguments of `study.prepare.prepare`."""
         raise NotImplementedError
 
 

@@ -81,15 +81,6 @@ def _peak_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
 
 
-def read_json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
-
-
-def write_json(content: Any, path: Path) -> None:
-    text = json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False)
-    path.write_text(text + "\n", encoding="utf-8")
-
-
 def _run_script() -> None:
     del sys.argv[0]
     with _logged(Path(sys.argv[sys.argv.index("--log") + 1])):

@@ -13,6 +13,8 @@ from densweep.methods.shared.registry import method_named
 from densweep.stats.replicates import generator
 
 FAMILIES = ("density", "partitioning", "hierarchical", "grid")
+SCORED_ROWS = 2000  # every method's sample is at least this large
+_IN_PLACE_OF_K = ("height", "init")
 
 
 class Result(NamedTuple):
@@ -64,10 +66,11 @@ def run_method(name: str, data: Data, k: int, given: dict[str, Any]) -> Result:
     """A method that cannot run is skipped with the reason, so that the study still ends."""
     method = method_named(name)
     about = name, method.title, method.family, method.citation
-    planned = {"k": k} if "k" in method.parameters and "height" not in given else {}
+    takes_k = "k" in method.parameters and given.keys().isdisjoint(_IN_PLACE_OF_K)
+    planned = {"k": k} if takes_k else {}
     reason = method.needs.refusal(data.metric)
     if not reason:
-        rows = sampled_rows(data.rows, method.most_rows(data), data.seed)
+        rows = sampled_rows(data.rows, max(method.most_rows(data), SCORED_ROWS), data.seed)
         try:
             found = method.fit(
                 data.take(rows) if len(rows) < data.rows else data, **planned | given

@@ -1,7 +1,7 @@
 """A study's saved model: plain arrays and JSON, from which new rows are labelled."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -12,7 +12,7 @@ import pandas as pd
 from densweep.engine.single import have_enough_neighbors, label_new_rows
 from densweep.errors import InputError
 from densweep.tables.preparation import Preparation
-from densweep.tables.table import Table
+from densweep.tables.table import Habits, Table
 from densweep.tables.write import labelled
 
 FORMAT_VERSION = 1
@@ -26,6 +26,7 @@ class Model:
     rows: np.ndarray  # the coded training rows; for precomputed distances, none
     labels: np.ndarray
     is_core: np.ndarray
+    habits: Habits = field(default_factory=Habits)  # of the training file
 
     @staticmethod
     def of(
@@ -35,14 +36,19 @@ class Model:
         rows: np.ndarray,
         labels: np.ndarray,
         is_core: np.ndarray | None,
+        habits: Habits,
     ) -> "Model":
         """Keeps no rows that it will never compare with."""
         if is_core is None:
             return Model(preparation, reading, None, rows[:0], labels[:0], np.zeros(0, np.bool_))
         is_precomputed = preparation.coding.metric.name == "precomputed"
-        return Model(
-            preparation, reading, setting, rows[:0] if is_precomputed else rows, labels, is_core
+        # Only a category must be spelt as before. Any other column may turn out to be numbers.
+        kinds = dict(zip(preparation.columns, preparation.kinds, strict=True))
+        habits = replace(
+            habits, texts=[name for name in habits.texts if kinds.get(name) == "category"]
         )
+        rows = rows[:0] if is_precomputed else rows
+        return Model(preparation, reading, setting, rows, labels, is_core, habits)
 
     def save(self, path: Path) -> None:
         description = {
@@ -50,6 +56,7 @@ class Model:
             "preparation": self.preparation.to_json(),
             "reading": self.reading,
             "setting": self.setting,
+            "habits": vars(self.habits),
         }
         np.savez(
             path,
@@ -79,7 +86,10 @@ class Model:
         if version != FORMAT_VERSION:
             raise InputError(f"{path} has format version {version}, which needs a newer densweep")
         preparation = Preparation.from_json(description["preparation"])
-        return Model(preparation, description["reading"], description["setting"], *arrays)
+        habits = Habits(**description.get("habits", {}))
+        rows, labels, is_core = arrays
+        reading, setting = description["reading"], description["setting"]
+        return Model(preparation, reading, setting, rows, labels, is_core, habits)
 
     def reading_options(self, source: Path) -> dict[str, Any]:
         """The training file's options, for a file like it. Others are detected afresh."""
@@ -87,7 +97,7 @@ class Model:
         options = {
             key: value for key, value in self.reading.items() if is_alike and key != "suffix"
         }
-        return options | {"baskets": self.preparation.kinds == ["basket"]}
+        return options | {"baskets": self.preparation.kinds == ["basket"], "habits": self.habits}
 
     def predict(self, table: Table) -> pd.DataFrame:
         """Each row joins the lowest-numbered cluster with a core row within eps, else the noise.

@@ -16,7 +16,8 @@ _PACKAGES = (
     "pandas",
     "snakemake",
 )
-_SKIPPED = {"p_value": None, "reason": "replicates is 0", "replicates": 0, "rows_tested": 0}
+NO_REPLICATES = "replicates is 0"
+_SKIPPED = {"p_value": None, "reason": NO_REPLICATES, "replicates": 0, "rows_tested": 0}
 
 
 def summarize(stages: dict[str, Any], configuration: dict[str, Any]) -> dict[str, Any]:

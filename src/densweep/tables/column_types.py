@@ -6,27 +6,38 @@ import pyarrow as pa
 
 from densweep.errors import InputError
 from densweep.tables.spelling import Spelling
-from densweep.tables.table import Table, describe_cell
+from densweep.tables.table import Habits, Table, describe_cell
 
 
 def typed_table(
-    columns: dict[str, pa.ChunkedArray], lines: np.ndarray, delimiter: str, decimal: str | None
+    columns: dict[str, pa.ChunkedArray],
+    lines: np.ndarray,
+    delimiter: str,
+    decimal: str | None,
+    known: Habits,
 ) -> Table:
     """A column that cannot be read as numbers stays text, with the reason among the flaws."""
-    spellings = {name: Spelling(cells) for name, cells in columns.items()}
+    spellings = {
+        name: Spelling(cells) for name, cells in columns.items() if name not in known.texts
+    }
     numeric = {name: s for name, s in spellings.items() if s.is_numeric() and not s.is_code()}
     evident = {spelling.evident_decimal() for spelling in numeric.values()} - {None}
-    typed, flaws = {}, {}
+    usual = known.decimals if known.delimiter == delimiter else {}
+    typed, flaws, decimals = {}, {}, {}
     for name, spelling in numeric.items():
         try:
-            mark = decimal or _decimal_mark(name, spelling, lines, delimiter, evident)
+            hints = evident or {usual.get(name)} - {None}
+            mark = decimal or _decimal_mark(name, spelling, lines, delimiter, hints)
             typed[name] = _narrowest(to_numbers(name, spelling, lines, mark))
+            if spelling.marked.any():
+                decimals[name] = mark
         except InputError as flaw:
             flaws[name] = str(flaw)
     frame = pd.DataFrame(
         {name: typed[name] if name in typed else _as_text(cells) for name, cells in columns.items()}
     )
-    return Table(frame, lines, flaws)
+    texts = [name for name in columns if name not in numeric]
+    return Table(frame, lines, flaws, habits=Habits(delimiter, decimals, texts))
 
 
 def to_numbers(name: str, spelling: Spelling, lines: np.ndarray, decimal: str) -> np.ndarray:
@@ -48,7 +59,7 @@ def _decimal_mark(
 ) -> str:
     if mark := spelling.evident_decimal():
         return mark
-    marked = np.flatnonzero(spelling.marked() & spelling.fits["."])
+    marked = np.flatnonzero(spelling.marked & spelling.fits["."])
     if not len(marked):
         return "."
     # Every marked cell is like 1.234, which the column alone cannot explain.

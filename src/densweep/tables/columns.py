@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from densweep.engine.coding import YES_NO
-from densweep.errors import InputError, unknown_name
-from densweep.tables.header import tidy_name
+from densweep.errors import InputError
 from densweep.tables.spelling import MISSING_TEXT
 from densweep.tables.table import Table
 
@@ -51,14 +50,16 @@ def select_columns(
 ) -> Selection:
     """A column that the user names is always used."""
     frame = table.frame
-    named, excluded = _existing(named or [], frame), _existing(excluded, frame)
+    named, excluded = table.require(named or []), table.require(excluded)
+    for name in sorted(set(named) & set(excluded)):
+        raise InputError(f"{name!r} is in both `columns` and `exclude`")
     unfit = {
         name: reason
         for name in frame
         if (reason := _unfit(name, frame[name], name in table.flaws, metric))
     }
     left_out = dict.fromkeys(excluded, "excluded by you")
-    for name in _existing([truth] if truth else [], frame):
+    for name in table.require([truth] if truth else []):
         if name in named:
             raise InputError(f"{name!r} is the truth, so it cannot be among the clustered columns")
         left_out[name] = "the truth, which no method may see"
@@ -93,6 +94,15 @@ def is_numeric(column: pd.Series) -> bool:
     return column.dtype.kind in "iuf" or isinstance(_first_value(column), Decimal)
 
 
+def is_time(column: pd.Series) -> bool:
+    """Dates, times or durations, by type or in every filled cell."""
+    if column.dtype.kind in "mM" or is_numeric(column):
+        return column.dtype.kind in "mM"
+    # The first rows spare most columns a look at every cell.
+    parts = (as_categories(part).dropna() for part in (column[:100], column))
+    return column.notna().any() and all(part.str.fullmatch(_DATE).all() for part in parts)
+
+
 def is_basket(column: pd.Series) -> bool:
     return isinstance(_first_value(column), list | np.ndarray)
 
@@ -107,14 +117,6 @@ def as_categories(column: pd.Series) -> pd.Series:
     if column.dtype.kind == "f":
         text = text.str.removesuffix(".0")
     return text.mask(text.isin(MISSING_TEXT))
-
-
-def _existing(names: Sequence[str], frame: pd.DataFrame) -> list[str]:
-    tidy = list(dict.fromkeys(map(tidy_name, names)))
-    for name in tidy:
-        if name not in frame:
-            raise InputError(unknown_name("column", name, list(frame.columns)))
-    return tidy
 
 
 def _words(name: str) -> str:
@@ -144,7 +146,7 @@ def _unfit(name: str, column: pd.Series, is_flawed: bool, metric: str | None) ->
         is_counting = (np.diff(values) == 1).all()
         if is_counting or (distinct >= 30 and np.ptp(values) < 2 * distinct):
             return "row numbers or an identifier: consecutive whole numbers that never repeat"
-    if column.dtype.kind in "mM" or (not numeric and known.str.fullmatch(_DATE).all()):
+    if is_time(column):
         return "dates or times"
     if not numeric and distinct > min(MOST_CATEGORIES, len(known) - 1, max(8, len(known) // 2)):
         return None if is_flawed else f"an identifier or free text: {distinct:,} distinct values"

@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from densweep.engine.coding import YES_NO, Coding
 from densweep.engine.metrics import MINKOWSKI_FAMILY, Metric, check_on_sphere
-from densweep.errors import InputError, unknown_name
+from densweep.errors import InputError
 from densweep.tables.column_types import to_numbers
-from densweep.tables.columns import as_categories, is_basket, is_numeric
+from densweep.tables.columns import as_categories, is_basket, is_numeric, is_time
 from densweep.tables.spelling import Spelling
 from densweep.tables.table import Table
 
@@ -48,13 +48,10 @@ class Preparation:
 
     def apply(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
         """The coded rows that have no missing value, and which of the table's rows they are."""
-        for name in self.columns:
-            if name not in table.frame:
-                raise InputError(unknown_name("column", name, list(table.frame.columns)))
+        table.require(self.columns)
         values, is_used = self._complete_rows(table)
-        return self.coding.apply(self._scaled(values)) if is_used.any() else np.empty(
-            (0, 0)
-        ), is_used
+        coded = self.coding.apply(self._scaled(values)) if is_used.any() else np.empty((0, 0))
+        return coded, is_used
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"coding": self.coding.to_json()}
@@ -87,7 +84,8 @@ class Preparation:
         if kind == "basket":
             return column.map(lambda items: [str(item) for item in items], na_action="ignore")
         if kind == "category":
-            return as_categories(column)
+            known = self.coding.levels.get(self.columns.index(name), [])
+            return _with_truth_values_like(known, as_categories(column))
         if kind == "answer" and not is_numeric(column):
             text = as_categories(column).str.lower()
             table.refuse(name, (text.notna() & ~text.isin(YES_NO)).to_numpy(), "not a yes or a no")
@@ -109,6 +107,8 @@ def as_numbers(table: Table, name: str) -> np.ndarray:
     column = table.frame[name]
     if is_numeric(column) or column.dtype.kind == "b":
         return column.to_numpy(np.float64, na_value=np.nan)
+    if is_time(column):
+        return _as_years(table, name)
     advice = "Correct the file, `exclude` the column, or set `metric` to gower for mixed columns."
     if name in table.flaws:
         raise InputError(f"{table.flaws[name]}. Correct the file, or `exclude` the column.")
@@ -119,11 +119,31 @@ def as_numbers(table: Table, name: str) -> np.ndarray:
         raise InputError(f"{error}. {advice}") from None
 
 
+def _as_years(table: Table, name: str) -> np.ndarray:
+    """So that the middle of 2026 reads as 2026.5."""
+    column, year = table.frame[name], pd.Timedelta(days=365.2425)
+    if column.dtype.kind == "m":
+        return (column / year).to_numpy(np.float64, na_value=np.nan)
+    text = as_categories(column)
+    times = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
+    table.refuse(
+        name, (text.notna() & times.isna()).to_numpy(), "but a date must be like 2026-03-31"
+    )
+    seconds = (times - pd.Timestamp(0, unit="s", tz="UTC").as_unit("s")).dt.total_seconds()
+    return 1970 + seconds.to_numpy(np.float64, na_value=np.nan) / year.total_seconds()
+
+
+def _with_truth_values_like(known: list[Any], text: pd.Series) -> pd.Series:
+    """Each kind of file has its own spelling of true and false."""
+    usual = {level.lower(): level for level in known if level.lower() in ("true", "false")}
+    return text.where(text.isin(known), text.str.lower().map(usual).fillna(text)) if usual else text
+
+
 def _kind(table: Table, name: str, metric: str) -> str:
     column = table.frame[name]
     if metric == "jaccard":
         return "basket" if is_basket(column) else "answer"
-    is_number = is_numeric(column) or name in table.flaws
+    is_number = is_numeric(column) or name in table.flaws or is_time(column)
     return "category" if metric == "matching" or (metric == "gower" and not is_number) else "number"
 
 

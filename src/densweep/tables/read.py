@@ -1,7 +1,7 @@
 """Read a table from any of the supported kinds of file."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,7 @@ from densweep.tables.cells import Cells, sheet_cells, text_cells
 from densweep.tables.column_types import typed_table
 from densweep.tables.header import column_names, find_start
 from densweep.tables.spelling import is_number
-from densweep.tables.table import Table
+from densweep.tables.table import Habits, Table
 
 BASKET_COLUMN = "items"
 _TOTAL = re.compile(r"\b(totale?s?|totaal|summ?e?|suma|gesamt|toplam)\b", re.IGNORECASE)
@@ -33,6 +33,7 @@ class ReadOptions:
     header: bool | None = None
     skip_rows: int = 0
     baskets: bool | None = False
+    habits: Habits = field(default_factory=Habits)  # of an earlier file of the same columns
 
 
 def read_table(path: Path, options: ReadOptions) -> Table:
@@ -96,10 +97,12 @@ def _columns(cells: Cells, options: ReadOptions) -> Table:
             column_names([names[at] for at in kept]), (body.columns[at] for at in kept), strict=True
         )
     )
-    table = typed_table(columns, body.lines, cells.delimiter, options.decimal)
+    table = typed_table(columns, body.lines, cells.delimiter, options.decimal, options.habits)
     if _ends_with_totals(table.frame):
         above = {name: column[:-1] for name, column in columns.items()}
-        table = typed_table(above, body.lines[:-1], cells.delimiter, options.decimal)
+        table = typed_table(
+            above, body.lines[:-1], cells.delimiter, options.decimal, options.habits
+        )
         table.notes.append(
             f"Row {body.lines[-1]} adds up the rows above it, so it was not read as data."
         )

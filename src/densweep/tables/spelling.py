@@ -84,10 +84,10 @@ class Spelling:
     def is_code(self) -> bool:
         """Leading zeros, or more digits than a float holds, must survive as written."""
         return (
-            bool(_matches(self.cells, r"^(0\d+|\+\d{9,}|\d{16,})$").any())
-            and not self.marked().any()
+            bool(_matches(self.cells, r"^(0\d+|\+\d{9,}|\d{16,})$").any()) and not self.marked.any()
         )
 
+    @cached_property
     def marked(self) -> np.ndarray:
         return _matches(self.cells, "[.,]") & ~self.missing
 
@@ -98,7 +98,7 @@ class Spelling:
 
     def grouping_mark(self) -> str | None:
         """The mark in a column like 950; 1,200; 13,480, where decimals would vary in length."""
-        marked = self.marked()
+        marked = self.marked
         if marked.sum() < 8 or not _matches(self.cells, r"^\D*[1-9]\d{0,2}\D*$").any():
             return None
         return "," if "," in self.cells[int(marked.argmax())].as_py() else "."

@@ -1,6 +1,7 @@
 """A table as read: typed columns, and what is needed to point back into its file."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,9 +10,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from densweep.errors import InputError
+from densweep.errors import InputError, unknown_name
+from densweep.tables.header import tidy_name
 
 _LINE = "\0line"  # no tidy column name starts like this
+
+
+@dataclass
+class Habits:
+    """What a text file showed of its columns. A few more rows of it may not show that again."""
+
+    delimiter: str = ""
+    decimals: dict[str, str] = field(default_factory=dict)  # of the columns that had a mark
+    texts: list[str] = field(default_factory=list)  # the columns that were not numbers
 
 
 @dataclass
@@ -20,10 +31,19 @@ class Table:
     lines: np.ndarray  # each row's number in the file, counted from 1
     flaws: dict[str, str] = field(default_factory=dict)  # why a column of numbers is still text
     notes: list[str] = field(default_factory=list)
+    habits: Habits = field(default_factory=Habits)
 
     @staticmethod
     def of(frame: pd.DataFrame) -> "Table":
         return Table(frame.reset_index(drop=True), np.arange(1, len(frame) + 1))
+
+    def require(self, names: Iterable[str]) -> list[str]:
+        """The columns of these names, without repeats."""
+        found = list(dict.fromkeys(map(tidy_name, names)))
+        for name in found:
+            if name not in self.frame:
+                raise InputError(unknown_name("column", name, list(self.frame.columns)))
+        return found
 
     def refuse(self, column: str, is_bad: np.ndarray, problem: str) -> None:
         """Name the first bad cell, if there is one."""
@@ -34,7 +54,7 @@ class Table:
 
     def save(self, path: Path) -> None:
         table = pa.Table.from_pandas(self.frame.assign(**{_LINE: self.lines}), preserve_index=False)
-        details = {b"densweep": json.dumps([self.flaws, self.notes])}
+        details = {b"densweep": json.dumps([self.flaws, self.notes, vars(self.habits)])}
         pq.write_table(table.replace_schema_metadata(table.schema.metadata | details), path)
 
     @staticmethod
@@ -42,7 +62,8 @@ class Table:
         table = pq.ParquetFile(path).read()
         frame = table.to_pandas()
         lines = frame.pop(_LINE).to_numpy()
-        return Table(frame, lines, *json.loads(table.schema.metadata[b"densweep"]))
+        flaws, notes, habits = json.loads(table.schema.metadata[b"densweep"])
+        return Table(frame, lines, flaws, notes, Habits(**habits))
 
 
 def describe_cell(line: int, column: str, value: object, problem: str) -> str:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from densweep.engine.metrics import euclidean
 from densweep.engine.search import find_hierarchies
 from densweep.methods.density.kernel_density import CUBE_DIAGONAL, Landscape, cubes_of, group_equal
-from densweep.methods.shared.engine_calls import euclidean
 
 _LEAST_STEP = 1e-4
 _MOST_STEPS = 2000

@@ -15,9 +15,9 @@ from densweep.engine import lanes
 from densweep.engine.distances import Columns, across
 from densweep.engine.jit import Kernel, as_int, helper
 from densweep.engine.lanes import WIDTH, Lanes
+from densweep.engine.metrics import euclidean
 from densweep.engine.tree import Leaf, Tree, build_tree, new_stack, next_leaf
 from densweep.engine.workers import Workers
-from densweep.methods.shared.engine_calls import euclidean
 
 CUBE_DIAGONAL = 1 / 3
 REACH = 5.0

@@ -5,8 +5,8 @@ from itertools import combinations
 import numpy as np
 
 from densweep.methods.grid.dense_units import Grid, Subspace, find_subspaces, grid_over
-from densweep.stats.candidates import rounded
-from densweep.stats.sample import some_rows
+from densweep.stats.digits import rounded
+from densweep.stats.rows import some_rows
 
 FEW_COLUMNS = 2  # up to here, clusters are sought in all columns at once
 _TRIAL_ROWS = 10_000

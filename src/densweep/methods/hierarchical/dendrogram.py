@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from densweep.engine.hierarchy import roots
 from densweep.engine.jit import Kernel, helper
 from densweep.engine.memory import require_memory
 from densweep.engine.pairs import distances_from, space_of
@@ -85,9 +86,7 @@ def cut(tree: np.ndarray, k: int) -> np.ndarray:
     rows = len(tree) + 1
     top = np.arange(2 * rows - k)
     top[tree[: rows - k, :HEIGHT].astype(np.intp)] = np.arange(rows, len(top))[:, None]
-    while not np.array_equal(top, higher := top[top]):
-        top = higher
-    return by_first_row(np.unique(top[:rows], return_inverse=True)[1])
+    return by_first_row(np.unique(roots(top)[:rows], return_inverse=True)[1])
 
 
 def _coefficient(tree: np.ndarray) -> float:

@@ -10,7 +10,8 @@ from densweep.methods.partitioning.swaps import build, improve
 from densweep.methods.shared.criteria import silhouette
 from densweep.methods.shared.engine_calls import distances_to
 from densweep.methods.shared.method import Data
-from densweep.stats.sample import distinct_rows, some_rows
+from densweep.stats.rows import some_rows
+from densweep.stats.sample import distinct_rows
 
 MOST_TRIED = 10
 _SAMPLE_ROWS = 600

@@ -5,14 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from densweep.engine.metrics import Metric, Points, as_points
 from densweep.engine.pairs import Space, distances_from, space_of
 from densweep.engine.source import Source
 from densweep.engine.workers import Workers
-
-
-def euclidean(places: np.ndarray) -> Points:
-    return as_points(places, Metric(), np.ones(0))
 
 
 def distances_to(space: Space, rows: Sequence[int] | np.ndarray) -> np.ndarray:
