@@ -94,7 +94,7 @@ def test_the_default_threshold_makes_way_for_k():
 @pytest.mark.parametrize(
     ("table", "options", "message"),
     [
-        (BLOBS, {"k": 5, "threshold": 100}, "only 1 subclusters; lower the threshold"),
+        (BLOBS, {"k": 5, "threshold": 100}, "number only 1; lower the threshold"),
         (BLOBS, {"k": 50, "max_subclusters": 50}, "raise max_subclusters"),
         (BLOBS, {"k": 5, "max_subclusters": 4}, "max_subclusters must be .* at least 5"),
         (BLOBS, {"branching_factor": 1}, "branching_factor must be"),

@@ -18,6 +18,7 @@ from densweep.study.method_choice import compared
 from densweep.study.method_plan import plan_methods
 from densweep.study.method_results import Result, run_method, sampled_rows
 from densweep.study.prepare import prepare
+from densweep.study.summary import method_warnings
 from densweep.tables.table import Table
 
 GROUP = np.arange(2400) % 4
@@ -43,7 +44,7 @@ def results(monkeypatch):
         (3, None, (3, "the recommendation")),
         (3, 7, (7, "the configuration")),
         (None, None, (4, "the silhouette")),
-        (300, None, (4, "the silhouette")),
+        (300, None, (4, "the silhouette, as the recommendation has over 50")),
     ],
 )
 def test_k_is_given_or_recommended_or_else_found_by_the_silhouette(clusters, given, expected):
@@ -141,6 +142,7 @@ def test_methods_are_chosen_by_name_with_or_without_parameters(given, expected):
         ("pam,agness", "no method 'agness'; did you mean 'agnes'"),
         ({"pam": {"kk": 4}}, "pam: there is no parameter 'kk'"),
         ({"pam": 4}, "pam takes parameters with values"),
+        ("{pam: 4}", "expected JSON such as"),
         (False, "expected all, none or the names"),
     ],
 )
@@ -151,3 +153,20 @@ def test_a_mistake_in_the_methods_is_named(given, cause):
 
 def test_given_starts_settle_k():
     assert run_method("kmeans", DATA, K, {"init": [0, 1, 2]}).parameters["k"] == 3
+
+
+def test_a_skip_is_a_warning_unless_the_method_never_suited_the_metric():
+    too_many = [run_method(name, DATA, 9999, {}) for name in ("pam", "clara", "rock")]
+    stages = {
+        "preparation": {"preparation": {"coding": {"metric": ["euclidean"]}}},
+        "comparison": {"methods": [result._asdict() for result in too_many]},
+    }
+    (warning,) = method_warnings(stages, {"methods": "all"})
+    assert warning.startswith("PAM, CLARA were skipped: k is 9999")
+    assert len(list(method_warnings(stages, {"methods": ["pam", "clara", "rock"]}))) == 2
+
+
+@pytest.mark.parametrize("classes", [[None] * 4, ["a", "a", None, "a"]])
+def test_a_truth_needs_two_classes(classes):
+    with pytest.raises(InputError, match="the truth, 't', has fewer than two classes"):
+        prepare(Table.of(pd.DataFrame({"x": [1.5, 2, 4, 8], "t": classes})), truth="t")

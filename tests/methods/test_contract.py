@@ -5,6 +5,7 @@ from dataclasses import fields
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
@@ -170,3 +171,17 @@ def test_dbscan_sees_one_mass_where_there_is_one():
     found = densweep.cluster(np.random.default_rng(0).normal(size=(500, 2)), "dbscan")
     assert found.clusters == 1
     assert found.noise < 25
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_seed_may_be_a_numpy_integer(name):
+    one, other = (cluster(three_groups(name), name, seed=seed) for seed in (3, np.int32(3)))
+    assert np.array_equal(one.labels, other.labels)
+
+
+def test_a_sparse_graph_is_not_taken_for_all_the_distances():
+    graph = csr_array(np.array([[0, 1, 0], [1, 0, 0], [0, 0, 0.0]]))
+    with pytest.raises(densweep.InputError, match="how far apart its absent pairs are"):
+        densweep.cluster(graph, "hdbscan", metric="precomputed")
+    with pytest.raises(densweep.InputError, match="how far apart its absent pairs are"):
+        densweep.sweep(graph, 1, 2, metric="precomputed")

@@ -196,3 +196,10 @@ def test_one_mass_without_a_split_is_one_cluster():
 def test_the_default_cut_leaves_the_lessons_rings_whole():
     rings = ring_experiment(20260218)
     assert adjusted_rand(np.array(rings["ring"]), optics(np.array(rings["points"])).labels) == 1
+
+
+def test_the_default_cut_stops_at_piles_of_equal_rows_only_if_they_hold_most_rows():
+    assert optics(np.repeat([0.0, 1, 3], 30)).clusters == 3
+    rng, truth = np.random.default_rng(0), np.arange(300) % 3
+    table = np.where(rng.random((300, 6)) < 0.8, truth[:, None], rng.integers(0, 3, (300, 6)))
+    assert adjusted_rand(optics(table, metric="matching").labels, truth) > 0.9

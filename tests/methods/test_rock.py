@@ -150,3 +150,22 @@ def test_links_that_cannot_fit_in_memory_are_refused(monkeypatch):
     monkeypatch.setattr(memory, "memory_limit", lambda: 2**28)
     with pytest.raises(densweep.InputError, match="links among the 6,000 rows"):
         rock(np.full((6000, 1), 2), k=1, theta=0.5)
+
+
+def test_rare_yeses_are_items_however_they_are_written():
+    rng, truth = np.random.default_rng(0), np.arange(300) % 3
+    flags = rng.random((300, 60)) < np.where(np.arange(60) // 20 == truth[:, None], 0.3, 0.01)
+    flags[0, 0] = False
+    expected, gap = rock(flags, k=3).labels, np.arange(flags.size).reshape(flags.shape) == 0
+    assert adjusted_rand_score(truth, expected) > 0.9
+    nullable = pd.DataFrame(flags, dtype="boolean").mask(gap)
+    for form in np.where(gap, np.nan, flags), nullable, np.where(flags, "Yes", "no"):
+        assert rock(form, k=3).labels.tolist() == expected.tolist()
+
+
+def test_in_a_vote_a_no_is_an_item_too():
+    votes = pd.DataFrame(
+        np.random.default_rng(0).choice(["y", "n", None], (60, 8), p=[0.5, 0.4, 0.1])
+    )
+    merges = [rock(form, k=2, theta=0.4).merges.tolist() for form in (votes, pd.get_dummies(votes))]
+    assert merges[0] == merges[1] != []

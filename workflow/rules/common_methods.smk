@@ -7,7 +7,7 @@ def methods_of(study):
 
 
 def decision(study):
-    return {"labelled": RING_SETTING} if study == RINGS else outcome(checkpoints.decide, study)
+    return {"shown": RING_SETTING} if study == RINGS else outcome(checkpoints.decide, study)
 
 
 def after_decision(wildcards):
@@ -22,8 +22,8 @@ def recommended_k(wildcards):
 
 
 def method_parameters(wildcards):
-    labelled = decision(wildcards.study)["labelled"] if wildcards.method == "dbscan" else None
-    return json.dumps((labelled or {}) | methods_of(wildcards.study)[wildcards.method])
+    drawn = decision(wildcards.study)["shown"] if wildcards.method == "dbscan" else {}
+    return json.dumps(drawn | methods_of(wildcards.study)[wildcards.method])
 
 
 def method_threads(wildcards):

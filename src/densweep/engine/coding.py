@@ -92,7 +92,11 @@ class Coding:
             known = self.levels[at] if learn else list(self.levels[at])
             table[:, at] = np.append(_positions(list(found), known), np.nan)[codes]
             table[column.isin([np.inf, -np.inf]).to_numpy(), at] = np.inf
-        return _finite(table, list(frame.columns), allow_missing=self.metric.name == "gower")
+        if self.metric.name == "matching":
+            for row, at in np.argwhere(np.isnan(table))[:1]:
+                place = f"row {row}, column {frame.columns[at]!r}"
+                raise InputError(f"{place} is NaN (missing); the gower metric allows that")
+        return _finite(table, list(frame.columns), allow_missing=True)
 
     def _baskets(self, baskets: Any, learn: bool) -> np.ndarray:
         assert self.items is not None
@@ -136,13 +140,13 @@ def _positions(values: list[Hashable], known: list[Hashable]) -> np.ndarray:
     return np.array(found, np.intp)
 
 
-def _is_sparse(data: Any) -> bool:
+def is_sparse(data: Any) -> bool:
     return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(data)
 
 
 def _as_array(data: Any, dense_type: type = np.float64) -> np.ndarray:
     """Two-dimensional and not empty. A flat sequence is one column."""
-    if _is_sparse(data):
+    if is_sparse(data):
         size = data.shape[0] * data.shape[-1] * np.dtype(dense_type).itemsize
         require_memory(2 * size, f"a sparse table of shape {data.shape}, written out in full,")
         data = data.astype(dense_type).toarray()
@@ -228,7 +232,7 @@ def _finite(
 
 def _yes_or_no(data: Any) -> np.ndarray:
     """Any number but 0 is a yes, as in scikit-learn."""
-    if _is_sparse(data):
+    if is_sparse(data):
         entries = data.tocoo()
         for at in np.flatnonzero(~np.isfinite(entries.data))[:1]:
             raise InputError(f"row {entries.row[at]}, column {entries.col[at]} is NaN or infinite")

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from densweep.engine.coding import Coding
+from densweep.engine.coding import Coding, is_sparse
 from densweep.engine.metrics import Metric, Points
 from densweep.engine.precomputed import checked_distances
 from densweep.errors import InputError
@@ -17,6 +17,11 @@ def coded(X: Any, metric: str, p: float | None) -> tuple[np.ndarray, Coding]:
     if p is not None and metric != "minkowski":
         raise InputError(f"p belongs to the minkowski metric, not to {metric}")
     coding = Coding(Metric.named(metric, p))
+    if coding.metric.name == "precomputed" and is_sparse(X):
+        raise InputError(
+            "a sparse matrix does not say how far apart its absent pairs are. "
+            "Pass the full matrix, or use densweep.DBSCAN, which takes a radius graph."
+        )
     return coding.fit(X), coding
 
 

@@ -72,7 +72,7 @@ def fit(
         else:
             require_distinct(k, len(np.unique(rows, axis=0)))
             advice = "raise max_subclusters" if final > initial else "lower the threshold"
-            raise InputError(f"k is {k}, but there are only {is_used.sum()} subclusters; {advice}")
+            raise InputError(f"k is {k}, but the subclusters number only {is_used.sum()}; {advice}")
         groups = np.zeros(len(is_used), np.int32)
         groups[is_used] = cut(ward_tree(features[:, is_used], workers), k)
     return Subclusters(

@@ -43,7 +43,3 @@ class Compared(NamedTuple):
         seen, rows = len(result.rows), len(self.table)
         is_sample = 0 < seen < rows
         return f"{result.title} saw a random {seen:,} of the {rows:,} rows." * is_sample
-
-
-def why_skipped(result: Result) -> str:
-    return f"{result.title} was skipped: {str(result.skipped).rstrip('.')}."

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from densweep.report import wording
 from densweep.report.cluster_marks import cluster_legend, look
-from densweep.report.compared import Compared, why_skipped
+from densweep.report.compared import Compared
 from densweep.report.palette import INK
 from densweep.report.style import new_figure, write_instead
 from densweep.study.method_results import Result
@@ -25,7 +25,7 @@ def dendrograms_figure(compared: Compared) -> Figure:
     figure, panels = new_figure("Trees of clusters", notes, 3.3 * len(results), (len(results), 1))
     for axes, result in zip(panels.flat, results, strict=True):
         if result.skipped or len(result.rows) == 1:
-            write_instead(axes, why_skipped(result) if result.skipped else "One row makes no tree.")
+            write_instead(axes, result.excuse if result.skipped else "One row makes no tree.")
         else:
             _draw_tree(axes, result, compared.ranks(result), compared.unit)
     return figure
@@ -35,7 +35,8 @@ def _draw_tree(axes: Any, result: Result, ranks: np.ndarray, unit: str) -> None:
     """A node of SciPy's tree is a row or, from the row count on, one of its merges."""
     tree, rows, k = result.details["tree"], len(result.rows), len(ranks)
     children = tree[:, :2].astype(int)
-    count = min(rows, int(np.clip(2 * k, _FEWEST_BRANCHES, _MOST_BRANCHES)))
+    unequal = max(1 + int(np.count_nonzero(tree[:, 2])), k, 2)  # more would part equal rows
+    count = min(unequal, int(np.clip(2 * k, _FEWEST_BRANCHES, _MOST_BRANCHES)))
     branches = _branches(children, count)
     place = {node: (float(at), 0.0) for at, node in enumerate(branches)}
     rank = {node: ranks[result.labels[_any_row(children, node)]] for node in branches}

@@ -166,6 +166,7 @@ def holdout(held: dict[str, Any]) -> list[str]:
         f"{count(held['new_rows'], 'row')} that it has not seen.",
         "The labels that it predicts for those rows agree with clustering them afresh at "
         f"{held['agreement']:.2f} (adjusted Rand index: 1 is the same, 0 is chance).",
+        "MinPts is lowered to suit fewer rows, but small clusters can still break up.",
     ]
 
 

@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from densweep.report.compared import Compared, why_skipped
+from densweep.report.compared import Compared
 from densweep.report.dendrogram_figure import dendrograms_figure
 from densweep.report.dense_units_figure import dense_units_figure
 from densweep.report.density_figures import density_figure, reachability_figure
@@ -29,5 +29,5 @@ def method_figure(name: str, compared: Compared) -> Figure:
         return _FIGURES[name](compared)
     title = " and ".join(result.title for result in results[:2])
     figure, ((axes,),) = new_figure(f"{title}: nothing to draw", [], 1.3)
-    write_instead(axes, " ".join(map(why_skipped, results)))
+    write_instead(axes, " ".join(result.excuse for result in results))
     return figure

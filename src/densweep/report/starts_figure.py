@@ -9,16 +9,15 @@ from densweep.report.palette import BLUE, ORANGE, PALE
 from densweep.report.style import new_figure
 
 _SAME = 0.99  # an adjusted Rand index from which only a few border rows differ
+_ROUNDING = 1e-26  # of the rows' squares: the cost of centres that lie on piles of equal rows
 _MOST_ANNOTATED = 12
 
 
 def kmeans_starts_figure(compared: Compared) -> Figure:
     result = compared.results["kmeans"]
     order = np.argsort(result.details["start_costs"], kind="stable")
-    costs, agreements = (
-        result.details["start_costs"][order],
-        result.details["start_agreements"][order],
-    )
+    costs, agreements = (result.details[key][order] for key in ("start_costs", "start_agreements"))
+    costs[costs < _ROUNDING * np.square(compared.table[result.rows]).sum()] = 0
     starts, is_same = np.arange(1, len(costs) + 1), agreements >= _SAME
     title = (
         f"k-means at k = {result.parameters['k']}: {is_same.sum():,} of "

@@ -14,8 +14,8 @@ def checked_methods(given: Any) -> Methods:
     if given in ("all", "none"):
         return given
     if isinstance(given, str):
-        is_json = given.lstrip().startswith("{")
-        given = json.loads(given) if is_json else [name.strip() for name in given.split(",")]
+        is_json = given.lstrip().startswith(("{", "["))
+        given = _from_json(given) if is_json else [name.strip() for name in given.split(",")]
     if not isinstance(given, list | dict):
         raise InputError(f"expected all, none or the names of methods, not {given!r}")
     for name in given:
@@ -27,6 +27,13 @@ def checked_methods(given: Any) -> Methods:
             raise InputError(f"{name} takes parameters with values, not {parameters!r}")
         require_known(name, parameters or ())
     return {name: parameters or {} for name, parameters in given.items()}
+
+
+def _from_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise InputError(f'expected JSON such as {{"pam": {{"k": 3}}}} ({error})') from None
 
 
 def compared(methods: Methods) -> dict[str, dict[str, Any]]:

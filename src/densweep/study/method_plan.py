@@ -15,4 +15,5 @@ def plan_methods(data: Data, k: int | None, recommended_k: int | None) -> dict[s
         k, source = recommended_k, "the recommendation"
     else:
         k, source = cluster_count(data, None), "the silhouette"
+        source += f", as the recommendation has over {MOST_RECOMMENDED_K}" * bool(recommended_k)
     return {"k": k, "k_from": source, "columns": list(data.columns)}

@@ -28,6 +28,10 @@ class Result(NamedTuple):
     labels: np.ndarray  # one for each of `rows`
     details: dict[str, Any]  # the other fields of the method's `Clustering`
 
+    @property
+    def excuse(self) -> str:
+        return why_skipped([self.title], str(self.skipped))
+
     def labels_of(self, rows: np.ndarray) -> np.ndarray:
         """`rows` must be among those that were clustered."""
         return self.labels[np.searchsorted(self.rows, rows)]
@@ -45,6 +49,11 @@ class Result(NamedTuple):
             content = dict(saved) | json.loads(saved["json"].item())
         details = {key[8:]: each for key, each in content.items() if key.startswith("details.")}
         return Result._make((content | {"details": details})[name] for name in Result._fields)
+
+
+def why_skipped(titles: list[str], reason: str) -> str:
+    stop = "" if reason.endswith((".", "?")) else "."
+    return f"{', '.join(titles)} {'were' if titles[1:] else 'was'} skipped: {reason}{stop}"
 
 
 def in_reading_order(results: list[Result]) -> list[Result]:

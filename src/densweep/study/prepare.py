@@ -7,6 +7,7 @@ from unicodedata import normalize
 import numpy as np
 
 from densweep.engine.metrics import Metric
+from densweep.errors import InputError
 from densweep.stats.levels import columns_to_drop
 from densweep.tables.columns import as_categories, select_columns
 from densweep.tables.header import tidy_name
@@ -70,6 +71,8 @@ def prepare(
         "warnings": warnings,
     }
     known = as_categories(table.frame[tidy_name(truth)]).factorize()[0][is_used] if truth else []
+    if truth and np.max(known) < 1:
+        raise InputError(f"the truth, {truth!r}, has fewer than two classes among the used rows")
     return Prepared(preparation, coded, is_used, np.array(known, np.int32), record)
 
 

@@ -1,9 +1,13 @@
 """summary.json: what a study found, and how. docs/outputs.md describes the keys."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from importlib.metadata import version
 from platform import python_version
 from typing import Any
+
+from densweep.methods.shared.method import Needs
+from densweep.study.method_results import why_skipped
 
 FORMAT_VERSION = 1
 _PACKAGES = (
@@ -34,7 +38,7 @@ def summarize(stages: dict[str, Any], configuration: dict[str, Any]) -> dict[str
             *explanation["warnings"],
             *_choice_warnings(stages),
             *record["warnings"],
-            *_method_warnings(stages, configuration),
+            *method_warnings(stages, configuration),
         ],
         "rows": record["rows"],
         "columns": record["columns"],
@@ -58,14 +62,17 @@ def summarize(stages: dict[str, Any], configuration: dict[str, Any]) -> dict[str
     }
 
 
-def _method_warnings(stages: dict[str, Any], configuration: dict[str, Any]) -> Iterator[str]:
-    """Of all the methods, some never suit a table. One that was asked for by name is missed."""
+def method_warnings(stages: dict[str, Any], configuration: dict[str, Any]) -> Iterator[str]:
+    """Of all the methods, some never suit a metric. Any other that is skipped is missed."""
     if "comparison" not in stages and configuration.get("truth"):
         yield "Nothing was scored against the truth, because no methods were compared."
-    elif "comparison" in stages and configuration["methods"] != "all":
-        for row in stages["comparison"]["methods"]:
-            if row["skipped"]:
-                yield f"{row['title']} was skipped: {row['skipped'].rstrip('.')}."
+    metric = stages["preparation"]["preparation"]["coding"]["metric"][0]
+    expected = {needs.refusal(metric) for needs in Needs if configuration["methods"] == "all"}
+    skipped = defaultdict(list)
+    for row in stages.get("comparison", {}).get("methods", ()):
+        if row["skipped"] and row["skipped"] not in expected:
+            skipped[row["skipped"]].append(row["title"])
+    yield from (why_skipped(titles, reason) for reason, titles in skipped.items())
 
 
 def _choice_warnings(stages: dict[str, Any]) -> Iterator[str]:

@@ -45,10 +45,20 @@ class Plot:
         inner = self.reach[min_size : len(self.reach) - min_size + 1]
         low = np.quantile(heights, 0.1) / 1.02
         high = 1.02 * inner[inner < np.inf].max(initial=low)
-        ladder = {min(rounded(eps, 3), max_eps) for eps in np.geomspace(low, high, _EPS_TRIED)}
+        tried = heights.min() / 1.02, *np.geomspace(low, high, _EPS_TRIED)
+        ladder = {min(rounded(eps, 3), max_eps) for eps in tried}
         rims = np.minimum(np.append(self.reach, np.inf), max_eps)
         totals = np.cumsum(np.minimum(self.reach, max(ladder)))
-        return max(ladder, key=lambda eps: (_clarity(self.below(eps, min_size), rims, totals), eps))
+
+        def score(eps: float) -> tuple[float, float]:
+            runs = self.below(eps, min_size)
+            clarity = _clarity(runs, rims, totals)
+            if eps < heights.min() and clarity > 0:
+                # Piles of equal rows are as deep as can be, but mean little unless most rows pile.
+                clarity *= (run_sizes(runs).sum() / len(totals)) ** 2
+            return clarity, eps
+
+        return max(ladder, key=score)
 
     def labels(self, runs: np.ndarray) -> np.ndarray:
         """By row, with the clusters numbered from left to right."""

@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from densweep.engine.coding import is_baskets
+from densweep.engine.coding import YES_NO, Coding, is_baskets
 from densweep.engine.source import coded
 from densweep.errors import InputError
 
+_RARE = 1 / 3
 _ROUNDING = 1e-12  # 4 items of 5 are similar at 0.8, although 1 - 0.8 is just below 0.2
 
 
 def read_items(X: Any) -> tuple[Any, str]:
-    """The input, and its metric. A table holds categories unless it is all 0 and 1, or booleans."""
+    """The input, and its metric. A table holds categories, unless it ticks off items."""
     if issparse(X) or is_baskets(X):
         return X, "jaccard"
     table, coding = coded(X, "gower", None)  # the one coding that keeps missing values
@@ -24,12 +25,25 @@ def read_items(X: Any) -> tuple[Any, str]:
             f"row {row}, column {name!r} is {table[row, column]}, which is not a category or an "
             "item. The matching metric takes any value as a category."
         )
-    is_known = ~np.isnan(table)
-    if not is_known.all():
-        rows = zip(table.tolist(), is_known.tolist(), strict=True)
-        return [set(compress(enumerate(row), known)) for row, known in rows], "jaccard"
-    levels = (coding.levels.get(at) or np.unique(column) for at, column in enumerate(table.T))
-    return (X, "jaccard") if all(set(each) <= {0, 1} for each in levels) else (table, "matching")
+    is_known, is_yes = ~np.isnan(table), _yeses(table, coding)
+    if is_yes is not None:
+        is_flags = is_known.all() and all({*each} <= {0, 1} for each in coding.levels.values())
+        # Two noes make rows alike in a vote, but not where nearly all answers are no.
+        if is_flags or is_yes.sum() < _RARE * is_known.sum():
+            return is_yes, "jaccard"
+    if is_known.all():
+        return table, "matching"
+    rows = zip(table.tolist(), is_known.tolist(), strict=True)
+    return [set(compress(enumerate(row), known)) for row, known in rows], "jaccard"
+
+
+def _yeses(table: np.ndarray, coding: Coding) -> np.ndarray | None:
+    """None unless every known value is a yes or a no."""
+    answers = table.copy()
+    for at, levels in coding.levels.items():
+        meanings = [YES_NO.get(str(level).lower().removesuffix(".0"), -1) for level in levels]
+        answers[:, at] = np.take([*meanings, 0], np.nan_to_num(table[:, at], nan=-1).astype(int))
+    return answers == 1 if np.isin(np.nan_to_num(answers), (0, 1)).all() else None
 
 
 def similarity_at(distance: np.ndarray, metric: str) -> np.ndarray:

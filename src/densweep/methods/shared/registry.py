@@ -61,4 +61,4 @@ def cluster(
     if refusal := chosen.needs.refusal(coding.metric.name):
         raise InputError(f"{method} {refusal}")
     columns = list(getattr(X, "columns", range(table.shape[1])))
-    return chosen.fit(Data(table, coding, columns, seed, threads), **parameters)
+    return chosen.fit(Data(table, coding, columns, int(seed), threads), **parameters)
