@@ -25,7 +25,7 @@ def categories(rows, columns):
 TABLES = {  # its file, and its rows
     "1,000 x 6 CSV": ("table.csv", lambda: blobs(1000, 6)),
     "1,000,000 x 6 CSV": ("table.csv", lambda: subscribers(1_000_000)),
-    "4,000,000 x 2 Parquet": ("table.parquet", lambda: blobs(4_000_000, 2)),
+    "10,000,000 x 2 Parquet": ("table.parquet", lambda: blobs(10_000_000, 2)),
     "20,000 x 300 Parquet": ("table.parquet", lambda: blobs(20_000, 300)),
     "50,000 x 20 CSV of categories": ("table.csv", lambda: categories(50_000, 20)),
 }

@@ -45,7 +45,7 @@ rule label_rows:
         SHELL
     threads: search_threads
     resources:
-        **needs(600, row=500, cell=100, searches=True),
+        **needs(600, row=900, cell=100, searches=True),
     params:
         reading=setting(model_reading),
     shell:
