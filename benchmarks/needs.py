@@ -13,7 +13,8 @@ from workloads import blobs, subscribers
 from workflow import RUN, saved
 
 _PLANNED = re.compile(
-    r"(?:rule|checkpoint) (\w+):\n(?: .*\n)*?    log: draft/steps/(.*)\n(?: .*\n)*?    resources: (.*)"
+    r"(?:rule|checkpoint) (\w+):\n(?: .*\n)*?    log: draft/steps/(.*)\n"
+    r"(?: .*\n)*?    resources: (.*)"
 )
 _USED = re.compile(r"Finished in ([\d.]+) s, with a peak of (\d+) MB")
 
