@@ -36,6 +36,8 @@ def jobs(steps):
     """Each job of a finished `densweep run`, with its shares of what it asked for."""
     found = []
     for rule, log, resources in _PLANNED.findall((steps / "snakemake.log").read_text()):
+        if rule == "bundle_nulls":  # it runs no script
+            continue
         asked = dict(re.findall(r"(\w+)=(\d+)", resources))
         seconds, peak = map(float, _USED.search((steps / log).read_text()).groups())
         shares = peak / int(asked["mem_mb"]), seconds / 60 / int(asked["runtime"])

@@ -14,7 +14,6 @@ from densweep.study.layout import existing_results
 
 # This SLURM keeps no accounts, and its jobs are short.
 POLLING = ["--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "2"]
-QUICK = {"eps": 0.3, "min_pts": 5, "focus": [0.3, 5], "methods": "none", "replicates": 0}
 
 
 def on_slurm(folder, *command, env=None):
@@ -55,20 +54,27 @@ def test_a_default_study_equals_a_local_one_in_twenty_submissions(folder):
     assert contents(folder / "cluster") == contents(folder / "local")
 
 
-def test_many_tables_run_in_one_invocation(folder):
+def test_the_lesson_and_many_tables_run_in_one_invocation(folder):
+    """Each knows another part of its plan before the checkpoints, which end at different times."""
     shops(200, seed=1).to_csv(folder / "other.csv", index=False)
-    tables = {name: {"path": f"{name}.csv", **QUICK} for name in ("shops", "other")}
-    config = {"lesson": {"enabled": False}, "tables": tables}
-    targets = [f"results/{name}/{file}" for name in tables for file in ("sweep.csv", "labels.csv")]
-    snakemake(folder, config, *targets)
+    tables = {
+        "shops": {"path": "shops.csv", "focus": [0.3, 5], "min_pts": 5, "methods": "none"},
+        "other": {"path": "other.csv", "eps": 0.01, "min_pts": 5, "methods": "none"},
+    }
+    tables["shops"] |= {"replicates": 0, "show": "kind"}
+    tables["other"] |= {"replicates": 201}
+    lesson = {"candidates": 300, "eps": 1.2, "min_pts": 5, "replicates": 19, "methods": "clique"}
+    snakemake(folder, {"lesson": lesson, "tables": tables})
     local = shutil.move(folder / "results", folder / "local")
-    process, _ = on_slurm(
+    shutil.rmtree(folder / ".snakemake")
+    process, jobs = on_slurm(
         folder,
-        *(sys.executable, "-m", "snakemake", *targets, "-s", ROOT / "Snakefile", *POLLING),
+        *(sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", *POLLING),
         *("--workflow-profile", ROOT / "workflow/profiles/slurm", "--configfile", "study.json"),
     )
     assert process.returncode == 0, process.stderr
-    for name in tables:
+    assert {job["JobState"] for job in jobs} == {"COMPLETED"}
+    for name in "lesson", *tables:
         assert contents(folder / "results" / name) == contents(local / name) != {}
 
 

@@ -40,6 +40,7 @@ wildcard_constraints:
     eps=r"\d[0-9.e+-]*",
     min_pts=r"[1-9]\d*",
     method=one_of(METHOD_FILES),
+    bundle=r"\d+",
     test="separation|dependence",
 
 

@@ -30,6 +30,13 @@ def batches(wildcards):
     return [DRAWS.format(**wildcards, first=first, last=first + BATCH - 1) for first in firsts]
 
 
+def bundles(wildcards):
+    numbers = range(len(batches(wildcards)[::BUNDLE]))
+    return collect(
+        rules.bundle_nulls.output, study=wildcards.study, test=wildcards.test, bundle=numbers
+    )
+
+
 def stage_results(wildcards):
     names = ["preparation", "choice", "decision", "explanation", "baseline"]
     names += if_tested(wildcards.study, "separation", "dependence", "stability")

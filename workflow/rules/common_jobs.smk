@@ -37,3 +37,13 @@ def needs(base_mb, **growth):
         "mem_mb": lambda wildcards, attempt: cost.mem_mb(table_size(wildcards), attempt),
         "runtime": lambda wildcards, attempt: cost.minutes(table_size(wildcards), attempt),
     }
+
+
+def when_planned(wildcards):
+    """An empty input that, on a cluster, holds a job back until its whole group is known.
+
+    Snakemake loses jobs, or submits them twice, if a group grows after a checkpoint.
+    """
+    if workflow.is_main_process and workflow.non_local_exec:
+        checkpoints.decide.get(study=wildcards.study)
+    return []

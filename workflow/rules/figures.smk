@@ -8,6 +8,7 @@ rule clusters_figure:
         labels=at_shown_cell(CELL),
         record=rules.prepare.output.record,
         awaited=awaited_for_cell,
+        planned=when_planned,
     output:
         figure=drawn("Clusters", "clusters"),
     log:
@@ -30,6 +31,7 @@ rule sweep_figure:
         sweep=rules.sweep_table.output.sweep,
         record=rules.prepare.output.record,
         awaited=awaited_for_cell,
+        planned=when_planned,
     output:
         figure=drawn("Sweep", "sweep"),
     log:
@@ -52,6 +54,7 @@ rule k_distance_figure:
         hierarchies=at_shown_cell(HIERARCHY),
         record=rules.prepare.output.record,
         awaited=awaited_for_cell,
+        planned=when_planned,
     output:
         figure=drawn("Sweep", "k_distance"),
     log:
@@ -73,6 +76,7 @@ rule baseline_figure:
     input:
         baseline=rules.baseline.output.baseline,
         record=rules.prepare.output.record,
+        planned=when_planned,
     output:
         figure=drawn("Tests", "noise_baseline"),
     log:
@@ -92,6 +96,7 @@ rule tests_figure:
     input:
         separation="{study}/steps/separation.json",
         dependence="{study}/steps/dependence.json",
+        planned=when_planned,
     output:
         figure=drawn("Tests", "tests"),
     log:
@@ -110,6 +115,7 @@ rule rings_figure:
     """The rings under both methods, with both criteria."""
     input:
         rings=rules.rings.output.rings,
+        planned=when_planned,
     output:
         figure=drawn("Methods", "rings"),
     log:

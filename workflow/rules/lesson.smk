@@ -71,6 +71,7 @@ rule lesson_numbers:
         baseline=rules.baseline.output.baseline,
         sweep=rules.sweep_table.output.sweep,
         rings=rules.rings.output.rings,
+        planned=when_planned,
     output:
         numbers="{study}/lesson.json",
     log:

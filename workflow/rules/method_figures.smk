@@ -10,6 +10,7 @@ for number, (names, studies) in enumerate(studies_by_method_figures().items(), 1
             results=method_results,
             points=rules.prepare.output.points,
             record=rules.prepare.output.record,
+            planned=when_planned,
         output:
             figure=drawn("Methods", *names),
         log:
@@ -31,6 +32,7 @@ rule rings_partitions_figure:
     input:
         results=collect(METHOD_RESULT, study=RINGS, method=methods_of(RINGS)),
         points=f"{RINGS}/steps/real/points.npz",
+        planned=when_planned,
     output:
         figure=drawn("Methods", "rings_partitions"),
     log:

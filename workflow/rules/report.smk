@@ -39,6 +39,7 @@ rule explorer:
         shown_hierarchies=at_shown_cell(HIERARCHY),
         awaited_grid=awaited_for_grid,
         awaited_cell=awaited_for_cell,
+        planned=when_planned,
     output:
         explorer="{study}/steps/explorer.json",
     log:
@@ -75,6 +76,7 @@ rule report:
         lesson=if_lesson("{study}/lesson.json"),
         rings=if_lesson(COMPARISON.format(study=RINGS)) if methods_of(LESSON) else [],
         figures=lambda wildcards: study_figures(wildcards.study, "png"),
+        planned=when_planned,
     output:
         report=reported("{study}/report.html", "page", "Answer"),
     log:

@@ -33,6 +33,7 @@ rule label_rows:
         decision=rules.decide.output.decision,
         labels=at_shown_cell(CELL, "real"),
         hierarchy=at_shown_cell(HIERARCHY, "real"),
+        planned=when_planned,
     output:
         csv="{study}/labels.csv",
         parquet="{study}/labels.parquet",
@@ -66,6 +67,7 @@ rule explain:
         record=rules.prepare.output.record,
         decision=rules.decide.output.decision,
         labels=at_shown_cell(CELL, "real"),
+        planned=when_planned,
     output:
         clusters=reported("{study}/clusters.csv", "clusters_table", "Clusters"),
         explanation="{study}/steps/explanation.json",
@@ -89,6 +91,7 @@ rule summarize:
     """The findings, for programs."""
     input:
         stages=stage_results,
+        planned=when_planned,
     output:
         summary="{study}/summary.json",
     log:

@@ -1,6 +1,7 @@
 # Are the clusters real?
 
 BATCH = 25
+BUNDLE = 8  # batches in one submission to a cluster
 DRAWS = "{study}/steps/{test}/replicates_{first}-{last}.npy"
 
 
@@ -9,6 +10,7 @@ rule baseline:
     input:
         distances="{study}/steps/real/distances",
         labels=at_shown_cell(CELL, "real"),
+        planned=when_planned,
     output:
         baseline="{study}/steps/baseline.json",
     log:
@@ -54,11 +56,30 @@ rule draw_nulls:
         )
 
 
+rule bundle_nulls:
+    """Only ties batches together, since a submission holds the jobs that are connected."""
+    input:
+        batches=lambda wildcards: batches(wildcards)[int(wildcards.bundle) * BUNDLE :][:BUNDLE],
+    output:
+        bundle="{study}/steps/{test}_bundles/{bundle}",
+    log:
+        "{study}/steps/logs/{test}/bundle_{bundle}.log",
+    group:
+        "nulls"
+    conda:
+        SHELL
+    resources:
+        **needs(0),
+    shell:
+        "touch {output:q} 2>{log:q}"
+
+
 rule conclude_test:
     """One p-value, corrected for the whole search."""
     input:
         points=rules.prepare.output.points,
         batches=batches,
+        bundles=bundles,
         awaited=awaited_for_grid,
     output:
         result="{study}/steps/{test}.json",
@@ -107,6 +128,7 @@ rule stability:
         record=rules.prepare.output.record,
         validation=if_lesson("{study}/steps/validation.parquet"),
         awaited=awaited_for_cell,
+        planned=when_planned,
     output:
         stability="{study}/steps/stability.json",
     log:

@@ -9,6 +9,7 @@ rule distances:
     """A full matrix for a small table; for every table, the neighbour index."""
     input:
         points=POINTS,
+        planned=when_planned,
     output:
         distances=directory(DISTANCES),
     log:
@@ -29,6 +30,7 @@ rule hierarchy:
     input:
         distances=DISTANCES,
         points=POINTS,
+        planned=when_planned,
     output:
         hierarchy=HIERARCHY,
     log:
@@ -48,6 +50,7 @@ rule cell:
     """DBSCAN at one setting."""
     input:
         hierarchy=HIERARCHY,
+        planned=when_planned,
     output:
         labels=CELL,
     log:
@@ -87,6 +90,7 @@ rule sweep_table:
         cells=over_grid(CELL),
         hierarchies=over_grid(HIERARCHY),
         awaited=awaited_for_grid,
+        planned=when_planned,
     output:
         sweep=reported("{study}/sweep.csv", "sweep_table", "Sweep"),
     log:

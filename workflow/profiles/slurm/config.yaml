@@ -6,5 +6,3 @@ retries: 2       # each with twice the memory and time of the one before
 latency-wait: 60 # seconds for a file to appear on a shared file system
 scheduler: greedy
 slurm-init-seconds-before-status-checks: 15
-group-components:
-  nulls: 8       # batches of 25 replicates in one submission
