@@ -39,11 +39,18 @@ def needs(base_mb, **growth):
     }
 
 
+class Forgetful(dict):
+    def __setitem__(self, key, value):
+        pass
+
+
 def when_planned(wildcards):
     """An empty input that, on a cluster, holds a job back until its whole group is known.
 
-    Snakemake loses jobs, or submits them twice, if a group grows after a checkpoint.
+    A group that grew while it ran would be submitted twice. Snakemake also caches groups across
+    checkpoints with stale lists of their jobs, and then loses some; so its cache is switched off.
     """
     if workflow.is_main_process and workflow.non_local_exec:
+        workflow.dag.group_job_factory.cache = Forgetful()
         checkpoints.decide.get(study=wildcards.study)
     return []
