@@ -45,7 +45,8 @@ class Plot:
         inner = self.reach[min_size : len(self.reach) - min_size + 1]
         low = np.quantile(heights, 0.1) / 1.02
         high = 1.02 * inner[inner < np.inf].max(initial=low)
-        tried = heights.min() / 1.02, *np.geomspace(low, high, _EPS_TRIED)
+        least = heights.min()
+        tried = least / 1.02, *np.geomspace(low, high, _EPS_TRIED)
         ladder = {min(rounded(eps, 3), max_eps) for eps in tried}
         rims = np.minimum(np.append(self.reach, np.inf), max_eps)
         totals = np.cumsum(np.minimum(self.reach, max(ladder)))
@@ -53,7 +54,7 @@ class Plot:
         def score(eps: float) -> tuple[float, float]:
             runs = self.below(eps, min_size)
             clarity = _clarity(runs, rims, totals)
-            if eps < heights.min() and clarity > 0:
+            if eps < least and clarity > 0:
                 # Piles of equal rows are as deep as can be, but mean little unless most rows pile.
                 clarity *= (run_sizes(runs).sum() / len(totals)) ** 2
             return clarity, eps
