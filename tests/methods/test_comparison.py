@@ -170,3 +170,9 @@ def test_a_skip_is_a_warning_unless_the_method_never_suited_the_metric():
 def test_a_truth_needs_two_classes(classes):
     with pytest.raises(InputError, match="the truth, 't', has fewer than two classes"):
         prepare(Table.of(pd.DataFrame({"x": [1.5, 2, 4, 8], "t": classes})), truth="t")
+
+
+def test_a_class_of_only_excluded_rows_does_not_count():
+    frame = pd.DataFrame({"x": [None, 2, 4.5, 8, 9], "t": list("abbbb")})
+    with pytest.raises(InputError, match="fewer than two classes"):
+        prepare(Table.of(frame), ["x"], truth="t")

@@ -71,7 +71,7 @@ def prepare(
         "warnings": warnings,
     }
     known = as_categories(table.frame[tidy_name(truth)]).factorize()[0][is_used] if truth else []
-    if truth and np.max(known) < 1:
+    if truth and len(np.setdiff1d(known, -1)) < 2:
         raise InputError(f"the truth, {truth!r}, has fewer than two classes among the used rows")
     return Prepared(preparation, coded, is_used, np.array(known, np.int32), record)
 
