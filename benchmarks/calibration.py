@@ -16,12 +16,12 @@ from joblib import Parallel, delayed
 from scipy.stats import binomtest
 
 from densweep.engine.source import coded
-from densweep.stats.dependence import dependence_test
-from densweep.stats.nulls import Lump
-from densweep.stats.preparation import prepare
-from densweep.stats.replicates import LEVEL
-from densweep.stats.separation import SeparationTest, separation_test
-from densweep.stats.views import views
+from densweep.stats.significance.dependence import dependence_test
+from densweep.stats.significance.nulls import Lump
+from densweep.stats.significance.preparation import prepare
+from densweep.stats.significance.replicates import LEVEL
+from densweep.stats.significance.separation import SeparationTest, separation_test
+from densweep.stats.significance.views import views
 
 SEED = 20270102  # the method's constants were chosen on other seeds
 REPLICATES, BATCH = 99, 11

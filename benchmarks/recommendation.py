@@ -17,7 +17,7 @@ from sklearn.datasets import make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from densweep import sweep
-from densweep.stats.recommend import recommend
+from densweep.stats.setting.recommend import recommend
 
 HEADINGS = ("First choice", "Best of three", "Best cell", "HDBSCAN")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from matplotlib.patches import Circle
 
+from densweep.report.figures.style import new_figure, save
 from densweep.report.palette import BLUE, GREY, RED
-from densweep.report.style import new_figure, save
 
 EPS, MIN_PTS = 1.0, 4
 NAMED = {"p": (-2.3, 0.25), "o": (0, 0), "q": (2.3, -0.2), "n": (3.2, 1.1)}

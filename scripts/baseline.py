@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from densweep.lesson.stream import MARKING, permutation
-from densweep.stats.baseline import NEIGHBOR, random_marking
+from densweep.stats.significance.baseline import NEIGHBOR, random_marking
 from densweep.study.distances import neighbor_distances
 from densweep.study.json_files import write_json
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from densweep.report.distance_figures import baseline_figure
-from densweep.report.style import save
+from densweep.report.figures.distances import baseline_figure
+from densweep.report.figures.style import save
 from densweep.report.wording import distance_unit
 from densweep.study.json_files import read_json
 

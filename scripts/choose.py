@@ -3,18 +3,19 @@
 from pathlib import Path
 from typing import Any
 
+from densweep.engine.search import Search
 from densweep.engine.source import search_source
-from densweep.stats.recommend import Recommendation, choose
+from densweep.stats.setting.recommend import Recommendation, choose
 from densweep.study.json_files import write_json
 from densweep.study.points import load_points
 
 
 def main(points: Path, grid: dict[str, Any], choice: Path) -> None:
-    source = search_source(*load_points(points))
-    found = best = choose(source, **grid)
+    search = Search(search_source(*load_points(points)))
+    found = best = choose(search, **grid)
     tried = found.settings_tried
     if found.fallback is None and any(grid.values()):  # no given setting has two clusters
-        best = choose(source)
+        best = choose(search)
         tried += best.settings_tried
     content = {
         "grid": {"eps": found.eps, "min_pts": found.min_pts},

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from densweep.report.cluster_figures import clusters_figure
-from densweep.report.style import save
+from densweep.report.figures.clusters import clusters_figure
+from densweep.report.figures.style import save
 from densweep.report.view import view_of
 from densweep.study.json_files import read_json
 from densweep.study.points import load_points

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from densweep.stats.explain import MOST_EXPLAINED, explain_clusters
+from densweep.stats.describing.explain import MOST_EXPLAINED, explain_clusters
 from densweep.study.json_files import read_json, write_json
 from densweep.study.level_warnings import level_warnings
 from densweep.study.points import load_points

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from densweep.engine.hierarchy import load_core_distances
-from densweep.report.explorer import Explorer
-from densweep.report.explorer_cells import Setting
+from densweep.report.page.explorer import Explorer
+from densweep.report.page.explorer_cells import Setting
 from densweep.study.json_files import read_json
 from densweep.study.points import load_points
 

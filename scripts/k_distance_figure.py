@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from densweep.engine.hierarchy import load_core_distances
-from densweep.report.distance_figures import k_distance_figure
-from densweep.report.style import save
+from densweep.report.figures.distances import k_distance_figure
+from densweep.report.figures.style import save
 from densweep.report.wording import distance_unit
 from densweep.study.json_files import read_json
 

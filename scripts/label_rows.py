@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from densweep.engine.hierarchy import load_core_distances
+from densweep.engine.search import Search
 from densweep.engine.source import search_source
 from densweep.stats.steadiness import steadiness
 from densweep.study.json_files import read_json
@@ -34,7 +35,7 @@ def main(
     steady = np.full(len(is_used), np.nan)
     if setting:
         found, is_core = np.load(labels), load_core_distances(hierarchy) <= setting["eps"]
-        steady[is_used] = steadiness(search_source(rows, coding), **setting)
+        steady[is_used] = steadiness(Search(search_source(rows, coding)), **setting)
     else:
         found, is_core = np.zeros(len(rows), np.int32), None
     frame = with_columns(labelled(read.frame, is_used, found, is_core), steadiness=steady)

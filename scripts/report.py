@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from densweep.report.page import render_report
+from densweep.report.page.render import render_report
 from densweep.study.json_files import read_json
 from densweep.study.sweep_table import read_sweep
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from densweep.report.cluster_figures import rings_figure
-from densweep.report.style import save
+from densweep.report.figures.clusters import rings_figure
+from densweep.report.figures.style import save
 from densweep.study.json_files import read_json
 
 

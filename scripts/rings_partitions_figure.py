@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from densweep.report.compared import Compared
-from densweep.report.method_figures import method_figure
-from densweep.report.style import save
+from densweep.report.figures.compared import Compared
+from densweep.report.figures.methods import method_figure
+from densweep.report.figures.style import save
 from densweep.study.method_results import Result
 from densweep.study.points import load_points
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from densweep.engine.sampling import generator, shuffle_columns
 from densweep.lesson.stream import column_orders
-from densweep.stats.rows import shuffle_columns
 from densweep.study.points import load_points, save_points
 
 
@@ -15,5 +15,5 @@ def main(real: Path, seed: int, is_lesson: bool, shuffled: Path) -> None:
         orders = column_orders(len(table), table.shape[1], seed)
         table = np.take_along_axis(table, np.array(orders).T, axis=0)
     else:
-        table = shuffle_columns(table, np.random.default_rng([seed, *b"shuffle"]))
+        table = shuffle_columns(table, generator(seed, "shuffle"))
     save_points(table, coding, shuffled)

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from densweep.report.style import save
-from densweep.report.sweep_figure import sweep_figure
+from densweep.report.figures.style import save
+from densweep.report.figures.sweep import sweep_figure
 from densweep.report.wording import distance_unit
 from densweep.study.json_files import read_json
 from densweep.study.sweep_table import read_sweep

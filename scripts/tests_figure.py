@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from densweep.report.null_figures import tests_figure
-from densweep.report.style import save
+from densweep.report.figures.nulls import tests_figure
+from densweep.report.figures.style import save
 from densweep.study.json_files import read_json
 
 

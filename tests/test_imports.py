@@ -33,7 +33,9 @@ def test_no_module_imports_from_a_higher_layer(name):
 
 
 def test_imports_are_seen_inside_functions_too():
-    assert PACKAGE / "engine/lanes_llvm.py" in imported_by(PACKAGE / "engine/jit.py")
+    assert PACKAGE / "engine/compiling/lanes_llvm.py" in imported_by(
+        PACKAGE / "engine/compiling/jit.py"
+    )
 
 
 def test_no_method_imports_another():

@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from densweep.engine.grid import Grid, sweep
     from densweep.methods.shared.method import Clustering
     from densweep.methods.shared.registry import cluster
-    from densweep.stats.dependence import dependence_test
-    from densweep.stats.recommend import recommend
-    from densweep.stats.separation import separation_test
+    from densweep.stats.setting.recommend import recommend
+    from densweep.stats.significance.dependence import dependence_test
+    from densweep.stats.significance.separation import separation_test
 
 __all__ = [
     "DBSCAN",

@@ -8,8 +8,8 @@ from shapes import SHAPES, blobs, lattice
 
 import densweep
 from densweep.engine.coding import Coding
-from densweep.engine.index import derive_hierarchy
-from densweep.engine.matrix import distance_matrix, index_from_matrix
+from densweep.engine.distances.matrix import distance_matrix, index_from_matrix
+from densweep.engine.linking.index import derive_hierarchy
 from densweep.engine.metrics import Metric
 from densweep.engine.search import find_hierarchies
 from densweep.engine.workers import Workers

@@ -8,7 +8,7 @@ from shapes import blobs, duplicates, far_outlier, lattice, tenths
 
 import densweep
 from densweep.engine.coding import Coding
-from densweep.engine.matrix import distance_matrix
+from densweep.engine.distances.matrix import distance_matrix
 from densweep.engine.metrics import Metric
 
 

@@ -8,7 +8,7 @@ from matplotlib.text import Text
 
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import Metric
-from densweep.report.style import save
+from densweep.report.figures.style import save
 
 TURKISH = "Müşteri başına aylık doğalgaz tüketimi, İstanbul Şişli ilçesi ($ / m³)"  # noqa: RUF001
 HOSTILE = "価格 $\\frac{x$ " + "W" * 60 + "\x00\n<b>&"

@@ -11,16 +11,16 @@ from figure_checks import HOSTILE, TURKISH, blobs, checked, legend_of, prepared
 from PIL import Image
 from running import ROOT
 
-from densweep.report import null_figures
-from densweep.report.cluster_figures import clusters_figure, rings_figure
-from densweep.report.cluster_marks import look
-from densweep.report.distance_figures import baseline_figure, k_distance_figure
+from densweep.report.figures import nulls
+from densweep.report.figures.cluster_marks import look
+from densweep.report.figures.clusters import clusters_figure, rings_figure
+from densweep.report.figures.distances import baseline_figure, k_distance_figure
+from densweep.report.figures.style import shortened
+from densweep.report.figures.sweep import sweep_figure
 from densweep.report.palette import ranks_by_size, ranks_like
-from densweep.report.style import shortened
-from densweep.report.sweep_figure import sweep_figure
 from densweep.report.view import view_of
 from densweep.report.wording import whole_percent
-from densweep.stats.baseline import random_marking
+from densweep.stats.significance.baseline import random_marking
 from densweep.study.layout import METHOD_FIGURES, figure_names
 
 CELL, UNIT = {"eps": 0.5, "min_pts": 5}, "interquartile ranges"
@@ -146,7 +146,7 @@ def test_the_baseline_draws_what_there_is(distances, noise_rows, expected):
 
 def test_a_test_that_did_not_run_says_why():
     ran = {"p_value": 0.01, "replicates": 99, "statistic": 9, "null": np.linspace(0, 3, 99)}
-    words = checked(null_figures.tests_figure(ran, {"p_value": None, "reason": "one column"}))
+    words = checked(nulls.tests_figure(ran, {"p_value": None, "reason": "one column"}))
     assert "Separation: p = 0.01" in words
     assert "one column" in words
 

@@ -6,8 +6,8 @@ from figure_checks import HOSTILE, TURKISH, blobs, checked, legend_of, prepared
 from scipy.cluster import hierarchy
 
 from densweep.methods.shared.method import by_first_row
-from densweep.report.compared import Compared
-from densweep.report.method_figures import method_figure
+from densweep.report.figures.compared import Compared
+from densweep.report.figures.methods import method_figure
 from densweep.report.palette import BLUE, ORANGE
 from densweep.study.layout import METHOD_FIGURES
 from densweep.study.method_results import Result

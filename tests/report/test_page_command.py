@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from densweep.cli import commands as cli
-from densweep.report.command import commands
+from densweep.report.page.command import commands
 from densweep.study.config import Lesson, Table
 
 NAME = "-mağaza's $HOME `list`.csv"

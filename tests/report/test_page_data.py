@@ -9,10 +9,11 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from densweep.report import cluster_marks, explorer
-from densweep.report.explorer_cells import MOST_NAMED, cells_of
-from densweep.report.packing import packed_amounts
-from densweep.report.page_marks import STYLES
+from densweep.report.figures import cluster_marks
+from densweep.report.page import explorer
+from densweep.report.page.explorer_cells import MOST_NAMED, cells_of
+from densweep.report.page.packing import packed_amounts
+from densweep.report.page.page_marks import STYLES
 from densweep.report.palette import look_numbers
 from densweep.study.prepare import prepare
 from densweep.tables.table import Table

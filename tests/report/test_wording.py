@@ -6,7 +6,8 @@ import oracle
 import pytest
 
 from densweep.lesson.numbers import sweep_numbers
-from densweep.report import argument, findings, sweep_page, wording
+from densweep.report import wording
+from densweep.report.page import argument, findings, sweep_page
 
 LESSON = json.loads((oracle.CASES / "lesson.json").read_text())
 MEANS = LESSON["fifth_neighbor"] | {"random_range": [0.88, 1.05]}

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import densweep
+from densweep.engine.sampling import shuffle_columns
 from densweep.engine.source import coded
 from densweep.errors import InputError
-from densweep.stats.dependence import MOST_ROWS, DependenceTest, dependence_test
-from densweep.stats.rows import shuffle_columns
+from densweep.stats.significance.dependence import MOST_ROWS, DependenceTest, dependence_test
 
 
 def related(rows=200, columns=4):

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from densweep.stats.baseline import random_marking
-from densweep.stats.explain import MOST_EXPLAINED, explain_clusters
-from densweep.stats.rules import find_rule
+from densweep.stats.describing.explain import MOST_EXPLAINED, explain_clusters
+from densweep.stats.describing.rules import find_rule
+from densweep.stats.significance.baseline import random_marking
 
 
 def test_a_rule_recovers_a_box_and_reports_its_true_accuracy():

@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 from densweep import sweep
 from densweep.engine.metrics import Metric
 from densweep.stats.levels import columns_to_drop, stepped_columns
-from densweep.stats.recommend import recommend
+from densweep.stats.setting.recommend import recommend
 
 ROWS = 600
 TRUTH = np.arange(ROWS) % 3

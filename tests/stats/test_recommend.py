@@ -11,7 +11,8 @@ from sklearn.datasets import make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from densweep import InputError, sweep
-from densweep.stats.recommend import choose, recommend
+from densweep.engine.search import Search
+from densweep.stats.setting.recommend import choose, recommend
 
 
 def blobs(sizes, centers, spreads=1.0, seed=0):
@@ -158,7 +159,7 @@ def test_random_categories_are_one_mass():
 def test_a_handful_of_rows_still_gets_a_grid(rows):
     table = np.random.default_rng(rows).normal(size=(rows, 2))
     assert recommend(table) == []
-    choice = choose(oracle.distances(table))
+    choice = choose(Search(oracle.distances(table)))
     assert min(choice.eps) > 0
     assert min(choice.min_pts) >= 2
 
@@ -173,7 +174,7 @@ def test_a_large_table_is_judged_on_a_sample_but_labelled_in_full():
 
 
 def test_the_grid_holds_the_recommendations_and_spans_noise_to_one_cluster():
-    choice = choose(oracle.distances(NESTED[0]))
+    choice = choose(Search(oracle.distances(NESTED[0])))
     assert 5 <= len(choice.eps) <= 8
     assert 3 <= len(choice.min_pts) <= 4
     assert choice.fallback is choice.recommendations[0]
@@ -186,21 +187,21 @@ def test_the_grid_holds_the_recommendations_and_spans_noise_to_one_cluster():
 
 def test_given_lists_are_the_only_candidates():
     matrix = oracle.distances(THREE[0])
-    choice = choose(matrix, [0.1, 1.23456, 50], [5, 7])
+    choice = choose(Search(matrix), [0.1, 1.23456, 50], [5, 7])
     assert (choice.eps, choice.min_pts, choice.settings_tried) == ((0.1, 1.23456, 50), (5, 7), 6)
     assert choice.recommendations[0].eps == 1.23456
-    assert choose(matrix, min_pts=[7]).recommendations[0].min_pts == 7
-    assert choose(matrix, eps=[1.5]).recommendations[0].eps == 1.5
+    assert choose(Search(matrix), min_pts=[7]).recommendations[0].min_pts == 7
+    assert choose(Search(matrix), eps=[1.5]).recommendations[0].eps == 1.5
 
 
 def test_one_mass_has_a_fallback_if_any_setting_splits_it():
     matrix = oracle.distances(np.random.default_rng(4).random((300, 2)))
-    choice = choose(matrix)
+    choice = choose(Search(matrix))
     assert choice.recommendations == []
     assert choice.fallback.clusters >= 2
     assert choice.fallback.eps in choice.eps
     assert choice.fallback.min_pts in choice.min_pts
-    assert choose(matrix, eps=[5.0]).fallback is None
+    assert choose(Search(matrix), eps=[5.0]).fallback is None
 
 
 @pytest.mark.parametrize("options", [{"metric": "nope"}, {"p": 3}, {"threads": 0}])

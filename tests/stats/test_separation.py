@@ -4,9 +4,9 @@ import pytest
 
 from densweep.engine.source import coded
 from densweep.errors import InputError
-from densweep.stats.nulls import Lump, one_peaked
-from densweep.stats.preparation import prepare
-from densweep.stats.separation import MOST_ROWS, SeparationTest, separation_test
+from densweep.stats.significance.nulls import Lump, one_peaked
+from densweep.stats.significance.preparation import prepare
+from densweep.stats.significance.separation import MOST_ROWS, SeparationTest, separation_test
 
 ROWS = 300
 

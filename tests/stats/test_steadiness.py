@@ -8,12 +8,13 @@ import shapes
 from densweep import InputError
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import Metric
+from densweep.engine.search import Search
 from densweep.stats.steadiness import neighboring_settings, steadiness
 
 
 def points(values):
     coding = Coding(Metric())
-    return coding.points(coding.fit(values))
+    return Search(coding.points(coding.fit(values)))
 
 
 def stays(before, after, row):
@@ -33,8 +34,8 @@ def test_it_follows_the_definition(min_pts):
     others = [oracle.labels(matrix, *each) for each in neighboring_settings(0.6, min_pts)]
     expected = [np.mean([stays(before, after, row) for after in others]) for row in range(200)]
     assert min(expected) < max(expected)
-    for source in (points(table), matrix):
-        np.testing.assert_allclose(steadiness(source, 0.6, min_pts), expected)
+    for search in (points(table), Search(matrix)):
+        np.testing.assert_allclose(steadiness(search, 0.6, min_pts), expected)
 
 
 def test_in_a_merger_only_the_larger_cluster_stays():

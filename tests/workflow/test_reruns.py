@@ -58,12 +58,12 @@ def test_a_moved_checkout_and_a_touched_input_rerun_nothing(study):
 
 def test_editing_the_engine_reruns_the_cells(study):
     assert {"distances", "hierarchy", "cell", "sweep_table"} <= set(
-        planned(study, "src/densweep/engine/forest.py")
+        planned(study, "src/densweep/engine/linking/forest.py")
     )
 
 
 def test_editing_a_figure_reruns_only_it_and_the_report(study):
-    assert planned(study, "src/densweep/report/sweep_figure.py") == [
+    assert planned(study, "src/densweep/report/figures/sweep.py") == [
         "all",
         "report",
         "sweep_figure",
@@ -71,7 +71,10 @@ def test_editing_a_figure_reruns_only_it_and_the_report(study):
 
 
 def test_editing_the_template_reruns_only_the_report(study):
-    assert planned(study, "src/densweep/report/page_templates/study.html") == ["all", "report"]
+    assert planned(study, "src/densweep/report/page/render_templates/study.html") == [
+        "all",
+        "report",
+    ]
 
 
 def test_editing_a_method_reruns_no_cell_and_no_other_method(study):

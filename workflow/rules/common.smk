@@ -9,7 +9,8 @@ from functools import cache
 from densweep.errors import BAD_INPUT, InputError
 from densweep.lesson.rings import SETTING as RING_SETTING
 from densweep.methods.shared.registry import FILES as METHOD_FILES
-from densweep.study import layout, recovery
+from densweep.study import layout
+from densweep.study import recovery
 from densweep.study.config import load_config
 from densweep.study.digests import code_digest, file_digest
 from densweep.study.layout import FIGURE_FORMATS, METHOD_FIGURES, SWEEP_FIGURES

@@ -1,6 +1,6 @@
 # The page that people read.
 
-from densweep.report.command import commands
+from densweep.report.page.command import commands
 
 
 rule pick_shown:

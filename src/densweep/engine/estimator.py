@@ -11,7 +11,7 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from densweep.engine.coding import Coding
-from densweep.engine.graph import cluster_distances, label_by_distances
+from densweep.engine.linking.graph import cluster_distances, label_by_distances
 from densweep.engine.metrics import Metric
 from densweep.engine.single import cluster_once, label_new_rows
 from densweep.engine.workers import available_threads

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine import distances
-from densweep.engine.distances import Measure, Units
+from densweep.engine.distances import formulas
+from densweep.engine.distances.formulas import Measure, Units
 from densweep.errors import InputError
 
 EARTH_RADIUS_KM = 6371.0088
@@ -67,13 +67,13 @@ def as_points(table: np.ndarray, metric: Metric, spans: np.ndarray) -> Points:
     width = table.shape[1]
     match metric.name:
         case "euclidean":
-            return _plain(table, distances.SQUARES, Units(distances.SQUARE_ROOT))
+            return _plain(table, formulas.SQUARES, Units(formulas.SQUARE_ROOT))
         case "manhattan":
-            return _plain(table, distances.ABSOLUTE, Units())
+            return _plain(table, formulas.ABSOLUTE, Units())
         case "chebyshev":
-            return _plain(table, distances.LARGEST, Units())
+            return _plain(table, formulas.LARGEST, Units())
         case "matching":
-            return _plain(table, distances.CAPPED, Units(distances.SHARE, float(width)))
+            return _plain(table, formulas.CAPPED, Units(formulas.SHARE, float(width)))
         case "geographic" | "haversine":
             check_on_sphere(table, metric.name)
             return _on_sphere(table, in_degrees=metric.name == "geographic")
@@ -96,7 +96,7 @@ def _minkowski(table: np.ndarray, p: float) -> Points:
     width = table.shape[1]
     # The p-norm is at least this share of the Euclidean one, which needs no powers.
     factor = min(1.0, width ** (1 / p - 0.5)) * (1 - 1e-9)
-    measure = Measure(distances.MINKOWSKI, width, distances.SQUARES, width, factor, 1e-150, p)
+    measure = Measure(formulas.MINKOWSKI, width, formulas.SQUARES, width, factor, 1e-150, p)
     return Points(measure, Units(), table, table)
 
 
@@ -128,7 +128,7 @@ def _on_sphere(table: np.ndarray, in_degrees: bool) -> Points:
     ring = np.cos(latitude)
     unit = np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])
     radius = EARTH_RADIUS_KM if in_degrees else 1.0
-    return _plain(unit, distances.SQUARES, Units(distances.ARC, radius))
+    return _plain(unit, formulas.SQUARES, Units(formulas.ARC, radius))
 
 
 def _cosine(table: np.ndarray) -> Points:
@@ -140,12 +140,12 @@ def _cosine(table: np.ndarray) -> Points:
     largest = np.maximum(table.max(axis=1), -table.min(axis=1))
     np.ldexp(table, -np.frexp(largest)[1][:, None], out=scaled)
     for start in range(0, rows, 4096):
-        block = distances.Columns(scaled[start : start + 4096].T.copy(), 0, 1)
-        length[start : start + 4096] = np.sqrt(distances.dot(width, block, block))
+        block = formulas.Columns(scaled[start : start + 4096].T.copy(), 0, 1)
+        length[start : start + 4096] = np.sqrt(formulas.dot(width, block, block))
     length[length == 0] = 1.0
-    slack = 4 * distances.rounding_error(width)
+    slack = 4 * formulas.rounding_error(width)
     # Between unit vectors, cosine distance is half the squared Euclidean one.
-    measure = Measure(distances.COSINE, width + 1, distances.SQUARES, width, 0.5, slack)
+    measure = Measure(formulas.COSINE, width + 1, formulas.SQUARES, width, 0.5, slack)
     return Points(measure, Units(), values, scaled / length[:, None])
 
 
@@ -158,9 +158,7 @@ def _jaccard(present: np.ndarray) -> Points:
     groups = range(min(items, _SKETCH_COLUMNS))
     sketch = np.column_stack([present[:, at :: len(groups)].sum(axis=1) for at in groups])
     values[:, words] = sketch.sum(axis=1)
-    measure = Measure(
-        distances.JACCARD, words + 1, distances.ABSOLUTE, len(groups), 1 / items, 1e-9
-    )
+    measure = Measure(formulas.JACCARD, words + 1, formulas.ABSOLUTE, len(groups), 1 / items, 1e-9)
     return Points(measure, Units(), values, sketch.astype(np.float64))
 
 
@@ -168,5 +166,5 @@ def _gower(table: np.ndarray, spans: np.ndarray) -> Points:
     width = table.shape[1]
     # The next power of two stands in for the span, because it scales without rounding.
     scale = np.ldexp(1.0, -np.frexp(np.nextafter(spans, 0))[1])
-    measure = Measure(distances.GOWER, width, distances.CAPPED, width, 1 / width, 1e-9, 2.0, spans)
+    measure = Measure(formulas.GOWER, width, formulas.CAPPED, width, 1 / width, 1e-9, 2.0, spans)
     return Points(measure, Units(), table, table * scale)

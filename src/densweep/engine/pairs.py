@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine import lanes
-from densweep.engine.distances import (
+from densweep.engine.compiling import lanes
+from densweep.engine.compiling.jit import Kernel, helper
+from densweep.engine.compiling.lanes import WIDTH, Lanes
+from densweep.engine.distances.formulas import (
     ARC,
     SHARE,
     SQUARE_ROOT,
@@ -15,8 +17,6 @@ from densweep.engine.distances import (
     Units,
     reduced_distance,
 )
-from densweep.engine.jit import Kernel, helper
-from densweep.engine.lanes import WIDTH, Lanes
 from densweep.engine.memory import require_memory
 from densweep.engine.source import Source, row_count
 from densweep.engine.workers import Workers

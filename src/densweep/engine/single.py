@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from densweep.engine.bridges import complete_forest
-from densweep.engine.condense import condense
-from densweep.engine.distances import Units
-from densweep.engine.forest import unlinked_forest
+from densweep.engine.distances.formulas import Units
+from densweep.engine.distances.sketch import with_sketch
 from densweep.engine.hierarchy import NOISE
+from densweep.engine.linking.bridges import complete_forest
+from densweep.engine.linking.condense import condense
+from densweep.engine.linking.forest import unlinked_forest
 from densweep.engine.memory import require_memory, search_bytes
 from densweep.engine.metrics import Points
-from densweep.engine.neighbors import Lists
-from densweep.engine.resolution import Resolution
-from densweep.engine.sketch import with_sketch
-from densweep.engine.tree import Tree, build_tree
-from densweep.engine.within import lowest_label, weighs_enough
+from densweep.engine.tree.kd_tree import Tree, build_tree
+from densweep.engine.tree.neighbors import Lists
+from densweep.engine.tree.resolution import Resolution
+from densweep.engine.tree.within import lowest_label, weighs_enough
 from densweep.engine.workers import Workers
 
 

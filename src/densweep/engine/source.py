@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from densweep.engine.coding import Coding, is_sparse
+from densweep.engine.distances.precomputed import checked_distances
 from densweep.engine.metrics import Metric, Points
-from densweep.engine.precomputed import checked_distances
 from densweep.errors import InputError
 
 Source = Points | np.ndarray

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from densweep.engine.index import derive_hierarchy
-from densweep.engine.matrix import distance_matrix, index_from_matrix
+from densweep.engine.distances.matrix import distance_matrix, index_from_matrix
+from densweep.engine.linking.index import derive_hierarchy
 from densweep.engine.metrics import euclidean
 from densweep.engine.workers import Workers
 from densweep.lesson.stream import INNER_RING, KMEANS_START, OUTER_RING, stream

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from densweep.engine.metrics import euclidean
+from densweep.engine.sampling import some_rows
 from densweep.engine.settings import require_whole
 from densweep.errors import InputError
 from densweep.methods.hierarchical.cf_tree import empty_tree, insert, subclusters_of
@@ -27,8 +28,7 @@ from densweep.methods.shared.checks import (
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.engine_calls import neighbor_distances
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.stats.digits import rounded
-from densweep.stats.rows import some_rows
+from densweep.stats.setting.digits import rounded
 
 _SAMPLE_ROWS = 1000
 _ROWS_IN_A_PASS = 8000

@@ -7,7 +7,7 @@ from itertools import cycle
 
 import numpy as np
 
-from densweep.engine.lanes import WIDTH
+from densweep.engine.compiling.lanes import WIDTH
 from densweep.engine.pairs import Space
 from densweep.engine.settings import require_whole
 from densweep.engine.workers import Workers

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from densweep.engine.search import find_hierarchies
+from densweep.engine.search import Search, find_hierarchies
 from densweep.engine.settings import eps_values, min_pts_values
 from densweep.errors import InputError
 from densweep.methods.shared.method import Clustering, Data, Method, Needs
-from densweep.stats.recommend import choose
+from densweep.stats.setting.recommend import choose
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,7 +25,7 @@ def fit(data: Data, eps: float | None = None, min_pts: int | None = None) -> Cor
     if radii and counts:
         eps, min_pts = radii[0], counts[0]
     else:
-        choice = choose(data.source, radii, counts, data.threads)
+        choice = choose(Search(data.source, threads=data.threads), radii, counts)
         eps, min_pts = choice.example
         eps = eps if choice.recommendations else choice.eps[-1]
     hierarchy = find_hierarchies(data.source, [min_pts], [eps], data.threads)[min_pts]

@@ -8,6 +8,7 @@ import numpy as np
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.memory import require_memory
 from densweep.engine.metrics import euclidean
+from densweep.engine.sampling import some_rows
 from densweep.errors import InputError
 from densweep.methods.density.attractors import find_peaks
 from densweep.methods.density.kernel_density import landscape_of
@@ -16,8 +17,7 @@ from densweep.methods.shared.budget import study_rows
 from densweep.methods.shared.checks import LARGEST_LENGTH, require_moderate, require_number
 from densweep.methods.shared.engine_calls import neighbor_distances
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.stats.digits import rounded
-from densweep.stats.rows import some_rows
+from densweep.stats.setting.digits import rounded
 
 _SAMPLE_ROWS, _MEASURED_ROWS = 4000, 250
 _SHARE_OF_DISTANCE = 0.5

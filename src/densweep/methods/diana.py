@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine.jit import Kernel, as_int, helper
+from densweep.engine.compiling.jit import Kernel, as_int, helper
 from densweep.methods.hierarchical.dendrogram import (
     Dendrogram,
     Links,

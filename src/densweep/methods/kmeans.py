@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from densweep.engine.memory import require_memory
+from densweep.engine.sampling import some_rows
 from densweep.engine.settings import require_whole
 from densweep.engine.workers import thread_count
 from densweep.errors import InputError
@@ -15,7 +16,6 @@ from densweep.methods.shared.checks import require_moderate
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
 from densweep.stats.overlap import adjusted_rand
-from densweep.stats.rows import some_rows
 
 _STARTS = 10
 _COMPARED_ROWS = 5000

@@ -14,7 +14,7 @@ from densweep.methods.shared.budget import study_rows
 from densweep.methods.shared.checks import require_number, require_one_of
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row
-from densweep.stats.digits import rounded
+from densweep.stats.setting.digits import rounded
 
 _COVARIANCES = ["full", "tied", "diag", "spherical"]
 

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from densweep.engine.coding import Coding
-from densweep.stats.rows import SEED, some_rows
+from densweep.engine.distances.axes import principal_axes
+from densweep.engine.sampling import SEED, some_rows
 
 _FEWEST_ROWS, _MOST_ROWS, _MOST_VALUES = 1000, 20_000, 4_000_000
 _MOST_COLUMNS, _MOST_LEVELS = 1000, 50
@@ -119,10 +120,8 @@ def _by_scaling(rows: np.ndarray, distances: np.ndarray) -> View:
 
 
 def _leading(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The two largest eigenvalues as shares of the trace, and their vectors, with a fixed sign."""
+    """The two widest axes' shares of the variance, and those axes."""
     size = len(symmetric)
-    values, vectors = np.linalg.eigh(np.pad(symmetric, (0, int(size == 1))))
-    values, vectors = values[:-3:-1], vectors[:size, :-3:-1]
-    vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), [0, 1]])
-    shares = np.maximum(values, 0) / (np.trace(symmetric) or 1)
-    return shares, vectors * (shares > _ROUNDING)
+    variances, axes = principal_axes(np.pad(symmetric, (0, int(size == 1))))
+    shares = variances[:2] / (np.trace(symmetric) or 1)
+    return shares, axes[:size, :2] * (shares > _ROUNDING)

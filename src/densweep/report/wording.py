@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from densweep.stats.replicates import LEVEL
+from densweep.stats.significance.replicates import LEVEL
 
 
 def count(number: int, noun: str) -> str:

@@ -7,11 +7,11 @@ import numpy as np
 from densweep.engine.coding import Coding
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.metrics import MINKOWSKI_FAMILY, Metric, euclidean
-from densweep.engine.search import neighbor_index
+from densweep.engine.sampling import SEED, some_rows
+from densweep.engine.search import Search, neighbor_index
 from densweep.engine.workers import Workers
-from densweep.stats.recommend import Choice, choose
-from densweep.stats.rows import SEED, some_rows
-from densweep.stats.sample import FEW_LEVELS, SAMPLE_ROWS, usual_step
+from densweep.stats.setting.recommend import Choice, choose
+from densweep.stats.setting.sample import FEW_LEVELS, SAMPLE_ROWS, usual_step
 
 _MIXED = 0.1  # the share of a cluster's rows that shows it to overlap another
 _MATTERS = 0.01  # the share of clustered rows that such clusters must hold
@@ -59,7 +59,7 @@ def _culprits(table: np.ndarray, metric: Metric) -> list[SteppedColumn]:
     suspects = _few_levelled(table)
     if not suspects:
         return []
-    choice = choose(Coding(metric).points(table))
+    choice = choose(Search(Coding(metric).points(table)))
     # The fallback is the recommendation, or becomes it if a separation test finds groups.
     if best := choice.fallback:
         wide = [each for each in suspects if each.step > _HARDLY_CROSSED * best.eps]
@@ -71,7 +71,7 @@ def _culprits(table: np.ndarray, metric: Metric) -> list[SteppedColumn]:
             return []
         suspects = [max(suspects, key=lambda each: each.step)]
     rest = _without(table, suspects)
-    others = choose(Coding(metric).points(rest))
+    others = choose(Search(Coding(metric).points(rest)))
     if _yield(others) <= _CLEARLY_MORE * _yield(choice):
         return []
     best = others.recommendations[0]

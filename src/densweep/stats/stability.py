@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from densweep.engine.graph import cluster_distances, label_by_distances
 from densweep.engine.hierarchy import NOISE
+from densweep.engine.linking.graph import cluster_distances, label_by_distances
+from densweep.engine.sampling import generator
 from densweep.engine.settings import eps_values, min_pts_values
 from densweep.engine.single import cluster_once, label_new_rows
 from densweep.engine.source import Source, row_count
 from densweep.errors import InputError
 from densweep.stats.overlap import Overlaps, adjusted_rand, cluster_sizes, is_largest
-from densweep.stats.replicates import generator
 
 KEPT_SHARE = 0.75
 _FEWEST_SUBSAMPLES, _MOST_SUBSAMPLES = 3, 20

@@ -5,9 +5,8 @@ from itertools import product
 import numpy as np
 
 from densweep.engine.hierarchy import NOISE
-from densweep.engine.search import find_hierarchies
+from densweep.engine.search import Search
 from densweep.engine.settings import eps_values, min_pts_values
-from densweep.engine.source import Source
 from densweep.stats.overlap import Overlaps, is_largest
 
 _EPS_FACTORS = (0.9, 1.0, 1.1)
@@ -21,15 +20,15 @@ def neighboring_settings(eps: float, min_pts: int) -> list[tuple[float, int]]:
     return [setting for setting in around if setting != (eps, min_pts)]
 
 
-def steadiness(source: Source, eps: float, min_pts: int) -> np.ndarray:
+def steadiness(search: Search, eps: float, min_pts: int) -> np.ndarray:
     """For each row, the share of neighbouring settings in which it keeps its cluster.
 
-    A noise row must stay noise. `source` comes from `search_source`.
+    A noise row must stay noise.
     """
     (eps,), (min_pts,) = eps_values(eps), min_pts_values(min_pts)
     settings = neighboring_settings(eps, min_pts)
     radii, sizes = (sorted(set(values)) for values in zip(*settings, strict=True))
-    hierarchies = find_hierarchies(source, sizes, radii)
+    hierarchies = search.hierarchies(sizes, radii)
     labels = hierarchies[min_pts].labels(eps)
     kept = np.zeros(len(labels))
     for radius, size in settings:

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from densweep.engine.coding import Coding
-from densweep.engine.distances import Units
+from densweep.engine.distances.formulas import Units
+from densweep.engine.distances.matrix import distance_matrix, index_from_matrix
 from densweep.engine.hierarchy import Hierarchy
-from densweep.engine.index import Index, derive_hierarchy
-from densweep.engine.matrix import distance_matrix, index_from_matrix
+from densweep.engine.linking.index import Index, derive_hierarchy
 from densweep.engine.memory import require_memory, search_bytes
-from densweep.engine.neighbors import Lists
 from densweep.engine.search import INDEX_DEPTH, find_hierarchies, neighbor_index
 from densweep.engine.source import search_source
+from densweep.engine.tree.neighbors import Lists
 from densweep.engine.workers import Workers
 from densweep.study.points import load_points
 

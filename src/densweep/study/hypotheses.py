@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from densweep.stats.dependence import Dependence, DependenceTest
-from densweep.stats.separation import Separation, SeparationTest
+from densweep.stats.significance.dependence import Dependence, DependenceTest
+from densweep.stats.significance.separation import Separation, SeparationTest
 from densweep.study.points import load_points
 
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from densweep.engine.sampling import generator
 from densweep.errors import InputError
 from densweep.methods.shared.method import Data
 from densweep.methods.shared.registry import method_named
-from densweep.stats.replicates import generator
 
 FAMILIES = ("density", "partitioning", "hierarchical", "grid")
 SCORED_ROWS = 2000  # every method's sample is at least this large
@@ -68,7 +68,7 @@ def sampled_rows(rows: int, most: int, seed: int) -> np.ndarray:
     """A smaller sample lies within a larger one, so any two methods share the smaller's rows."""
     if rows <= most:
         return np.arange(rows)
-    return np.sort(generator(seed, "methods").permutation(rows)[:most])
+    return np.sort(generator(seed, "methods", 0).permutation(rows)[:most])
 
 
 def run_method(name: str, data: Data, k: int, given: dict[str, Any]) -> Result:

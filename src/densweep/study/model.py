@@ -114,7 +114,7 @@ class Model:
         if not len(new):
             labels, is_core = core_labels[:0], self.is_core[:0]
         elif coding.metric.name == "precomputed":
-            from densweep.engine.graph import label_by_distances
+            from densweep.engine.linking.graph import label_by_distances
 
             labels = label_by_distances(new[:, self.is_core], core_labels, eps)
             is_core = (new <= eps).sum(axis=1) >= min_pts

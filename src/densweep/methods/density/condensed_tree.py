@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from densweep.engine.compiling.jit import Kernel, helper
 from densweep.engine.hierarchy import Hierarchy
-from densweep.engine.jit import Kernel, helper
 
 _NONE = -1
 

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine import lanes
-from densweep.engine.distances import Columns, across
-from densweep.engine.jit import Kernel, as_int, helper
-from densweep.engine.lanes import WIDTH, Lanes
+from densweep.engine.compiling import lanes
+from densweep.engine.compiling.jit import Kernel, as_int, helper
+from densweep.engine.compiling.lanes import WIDTH, Lanes
+from densweep.engine.distances.formulas import Columns, across
 from densweep.engine.metrics import euclidean
-from densweep.engine.tree import Leaf, Tree, build_tree, new_stack, next_leaf
+from densweep.engine.tree.kd_tree import Leaf, Tree, build_tree, new_stack, next_leaf
 from densweep.engine.workers import Workers
 
 CUBE_DIAGONAL = 1 / 3

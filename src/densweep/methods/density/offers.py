@@ -11,14 +11,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine import lanes
-from densweep.engine.distances import CAPPED
-from densweep.engine.jit import Kernel, as_int, helper
-from densweep.engine.lanes import WIDTH, Lanes
+from densweep.engine.compiling import lanes
+from densweep.engine.compiling.jit import Kernel, as_int, helper
+from densweep.engine.compiling.lanes import WIDTH, Lanes
+from densweep.engine.distances.formulas import CAPPED
 from densweep.engine.pairs import true_distance
-from densweep.engine.resolution import Resolution
-from densweep.engine.splitting import START, STOP
-from densweep.engine.tree import Leaf, Tree, children, distances_to, gaps_to, is_leaf, leaf_at
+from densweep.engine.tree.kd_tree import (
+    Leaf,
+    Tree,
+    children,
+    distances_to,
+    gaps_to,
+    is_leaf,
+    leaf_at,
+)
+from densweep.engine.tree.resolution import Resolution
+from densweep.engine.tree.splitting import START, STOP
 from densweep.engine.workers import Workers
 from densweep.methods.density.tournament import Tournament, advance, first, new_tournament, put_back
 from densweep.methods.shared.engine_calls import run_cancellable

@@ -6,7 +6,7 @@ from densweep.engine.hierarchy import NOISE
 from densweep.methods.density.offers import NOBODY
 from densweep.methods.density.reachability import Reachability
 from densweep.methods.density.steep_areas import innermost, steep_valleys
-from densweep.stats.digits import rounded
+from densweep.stats.setting.digits import rounded
 
 _EPS_TRIED = 60
 _CHANCE_DEPTH = 0.25  # a shallower valley counts against a cut; chance gaps in a ring reach it

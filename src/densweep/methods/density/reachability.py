@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine import lanes
-from densweep.engine.matrix import row_blocks
+from densweep.engine.compiling import lanes
+from densweep.engine.distances.matrix import row_blocks
+from densweep.engine.distances.sketch import with_sketch
 from densweep.engine.memory import require_memory, search_bytes
 from densweep.engine.metrics import Points
-from densweep.engine.neighbors import find_lists
-from densweep.engine.resolution import EVERY_EPS, Resolution
 from densweep.engine.search import LARGEST_LISTED_MIN_PTS
-from densweep.engine.selection import selected_lists
-from densweep.engine.sketch import with_sketch
 from densweep.engine.source import Source
-from densweep.engine.tree import Tree, build_tree, subtrees
+from densweep.engine.tree.kd_tree import Tree, build_tree, subtrees
+from densweep.engine.tree.neighbors import find_lists
+from densweep.engine.tree.resolution import EVERY_EPS, Resolution
+from densweep.engine.tree.selection import selected_lists
 from densweep.engine.workers import Workers
 from densweep.methods.density.offers import NOBODY, visit_rows
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine.jit import as_int, helper
+from densweep.engine.compiling.jit import as_int, helper
 
 
 class Tournament(NamedTuple):

@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
+from densweep.engine.sampling import some_rows
 from densweep.methods.grid.dense_units import Grid, Subspace, find_subspaces, grid_over
-from densweep.stats.digits import rounded
-from densweep.stats.rows import some_rows
+from densweep.stats.setting.digits import rounded
 
 FEW_COLUMNS = 2  # up to here, clusters are sought in all columns at once
 _TRIAL_ROWS = 10_000

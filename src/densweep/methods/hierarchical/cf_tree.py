@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine import lanes
-from densweep.engine.jit import Kernel, as_int, helper
-from densweep.engine.lanes import WIDTH
+from densweep.engine.compiling import lanes
+from densweep.engine.compiling.jit import Kernel, as_int, helper
+from densweep.engine.compiling.lanes import WIDTH
 from densweep.engine.memory import require_memory
 from densweep.methods.hierarchical.features import (
     COUNT,

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from densweep.engine.compiling.jit import Kernel, helper
 from densweep.engine.hierarchy import roots
-from densweep.engine.jit import Kernel, helper
 from densweep.engine.memory import require_memory
 from densweep.engine.pairs import distances_from, space_of
 from densweep.errors import InputError

@@ -7,9 +7,9 @@ Unlike the paper's sums of squares, these lose no digits far from the origin (La
 
 import numpy as np
 
-from densweep.engine import lanes
-from densweep.engine.jit import Kernel, helper
-from densweep.engine.lanes import WIDTH, Lanes
+from densweep.engine.compiling import lanes
+from densweep.engine.compiling.jit import Kernel, helper
+from densweep.engine.compiling.lanes import WIDTH, Lanes
 from densweep.engine.pairs import occupied
 from densweep.engine.workers import Workers
 

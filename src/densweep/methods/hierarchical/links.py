@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine import lanes
-from densweep.engine.jit import Kernel, helper
-from densweep.engine.lanes import WIDTH
-from densweep.engine.matrix import row_blocks
+from densweep.engine.compiling import lanes
+from densweep.engine.compiling.jit import Kernel, helper
+from densweep.engine.compiling.lanes import WIDTH
+from densweep.engine.distances.matrix import row_blocks
 from densweep.engine.pairs import Space
 from densweep.engine.workers import Workers
 from densweep.methods.shared.engine_calls import distances_to, run_cancellable

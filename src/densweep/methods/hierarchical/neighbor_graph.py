@@ -5,7 +5,7 @@ from bisect import bisect_left
 import numpy as np
 from scipy.sparse import csr_array
 
-from densweep.engine.index import Index
+from densweep.engine.linking.index import Index
 from densweep.methods.hierarchical.bisection import components
 from densweep.methods.shared.checks import require_moderate
 

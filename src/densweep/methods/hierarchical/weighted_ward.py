@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from densweep.engine import lanes
-from densweep.engine.jit import Kernel, as_int, helper
-from densweep.engine.lanes import WIDTH
+from densweep.engine.compiling import lanes
+from densweep.engine.compiling.jit import Kernel, as_int, helper
+from densweep.engine.compiling.lanes import WIDTH
 from densweep.engine.workers import Workers
 from densweep.methods.hierarchical.dendrogram import Links, tree_of
 from densweep.methods.hierarchical.features import (

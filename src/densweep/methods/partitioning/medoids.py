@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from densweep.engine import lanes
-from densweep.engine.jit import Kernel
-from densweep.engine.lanes import WIDTH
+from densweep.engine.compiling import lanes
+from densweep.engine.compiling.jit import Kernel
+from densweep.engine.compiling.lanes import WIDTH
 from densweep.engine.memory import require_memory
 from densweep.engine.pairs import Space, distances_at, distances_from, space_of
 from densweep.engine.workers import Workers

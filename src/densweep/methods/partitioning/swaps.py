@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine import lanes
-from densweep.engine.jit import Kernel, as_position, helper
-from densweep.engine.lanes import WIDTH, Lanes
+from densweep.engine.compiling import lanes
+from densweep.engine.compiling.jit import Kernel, as_position, helper
+from densweep.engine.compiling.lanes import WIDTH, Lanes
 from densweep.engine.memory import require_memory
 from densweep.engine.pairs import Space, distances_at
 from densweep.engine.workers import Workers

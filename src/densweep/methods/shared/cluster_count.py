@@ -3,6 +3,7 @@
 import numpy as np
 
 from densweep.engine.pairs import space_of
+from densweep.engine.sampling import some_rows
 from densweep.engine.settings import require_whole
 from densweep.engine.source import row_count, take
 from densweep.errors import InputError
@@ -10,8 +11,7 @@ from densweep.methods.partitioning.swaps import build, improve
 from densweep.methods.shared.criteria import silhouette
 from densweep.methods.shared.engine_calls import distances_to
 from densweep.methods.shared.method import Data
-from densweep.stats.rows import some_rows
-from densweep.stats.sample import distinct_rows
+from densweep.stats.setting.sample import distinct_rows
 
 MOST_TRIED = 10
 _SAMPLE_ROWS = 600

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from densweep.engine.distances.matrix import spanning_tree
 from densweep.engine.hierarchy import NOISE
-from densweep.engine.matrix import spanning_tree
 from densweep.methods.shared.method import members_of
 from densweep.stats.overlap import cluster_sizes
 

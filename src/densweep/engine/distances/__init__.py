@@ -1,0 +1,1 @@
+"""The formulas, their cheap bounds, and full tables of distances."""

@@ -1,0 +1,1 @@
+"""Each figure, drawn with Matplotlib."""

@@ -1,0 +1,58 @@
+"""Figures that draw rows in the colours of their clusters."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from densweep.engine.hierarchy import NOISE
+from densweep.report import wording
+from densweep.report.figures.cluster_marks import cluster_legend, draw_clusters
+from densweep.report.figures.frame import Frame, sample_note
+from densweep.report.figures.style import new_figure
+from densweep.report.palette import ranks_by_size, ranks_of_rows
+from densweep.report.view import View
+
+
+def clusters_figure(view: View, labels: list[np.ndarray], cell: dict[str, Any]) -> Figure:
+    """`labels` are those of the real rows and, if there are any, the shuffled rows."""
+    has_shuffled = len(labels) > 1
+    frame = Frame(view, labels[0][view.rows] != NOISE, 1 if has_shuffled else 0.5)
+    notes = [
+        "Shuffling keeps each column's values, and breaks the ties between columns." * has_shuffled,
+        sample_note(len(view.rows), len(labels[0])),
+        frame.note,
+    ]
+    title = f"DBSCAN at {wording.setting(cell)}"
+    figure, (panels,) = new_figure(title, notes, 4.2, (1, len(labels)), sharey=True)
+    names = "Real", "Shuffled"
+    for axes, name, points, own in zip(panels, names, view.points, labels, strict=False):
+        _draw(axes, points, own, view.rows)
+        frame.apply(axes)
+        found = {"clusters": int(own.max()) + 1, "noise": np.count_nonzero(own == NOISE)}
+        axes.set(title=f"{name}: {wording.outcome(found)}", **frame.labels)
+        axes.label_outer()
+    return figure
+
+
+def rings_figure(rings: dict[str, Any]) -> Figure:
+    scores, points = rings["scores"], np.array(rings["points"])
+    titles = {"kmeans": "k-means, k = 2", "dbscan": f"DBSCAN, {wording.setting(rings['setting'])}"}
+    criteria = {"distance_to_means": "distance to means", "longest_link": "longest link"}
+    notes = ["By both criteria, lower is better."]
+    figure, (panels,) = new_figure("Two rings, two methods", notes, 4.8, (1, 2), sharey=True)
+    for axes, (method, title) in zip(panels, titles.items(), strict=True):
+        _draw(axes, points, np.array(rings["labels"][method]), np.arange(len(points)))
+        lines = [title]
+        for key, name in criteria.items():
+            is_better = scores[method][key] < max(scores[each][key] for each in titles)
+            lines.append(f"{name}: {scores[method][key]:.2f}{' (better)' * is_better}")
+        axes.set(title="\n".join(lines), xlabel="x", ylabel="y", aspect="equal")
+        axes.label_outer()
+    return figure
+
+
+def _draw(axes: Any, points: np.ndarray, labels: np.ndarray, rows: np.ndarray) -> None:
+    ranks = ranks_by_size(labels)
+    draw_clusters(axes, points, ranks_of_rows(labels[rows], ranks))
+    cluster_legend(axes, labels, ranks)

@@ -1,0 +1,1 @@
+"""report.html, and the data behind its explorer."""

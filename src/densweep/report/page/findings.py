@@ -1,0 +1,193 @@
+"""What the page says of any study. Each sentence follows from the results that it is given."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from densweep.report.wording import count, distance_unit, p_value, percent, span
+from densweep.stats.significance.replicates import FEWEST_REPLICATES, LEVEL
+from densweep.study.summary import NO_REPLICATES
+
+_DISTANCES = {
+    "matching": "the share of columns in which two rows differ",
+    "jaccard": "the share of two rows' items that only one of them has",
+    "gower": "two rows' average difference over the columns, from 0 to 1",
+    "cosine": "1 minus the cosine of the angle between two rows",
+    "precomputed": "as the table gives it",
+}
+_ORDINALS = ("nearest", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+
+
+class Passage(NamedTuple):
+    """A claim, and the sentences that support it."""
+
+    title: str
+    sentences: list[str]
+
+
+def answer(summary: dict[str, Any]) -> Passage:
+    test, best = summary["separation"], summary["recommended"]
+    if summary["verdict"] == "clusters":
+        return Passage(
+            "The rows fall into separate groups.",
+            [
+                "At least two groups have a gap between them that one lump of similar data would "
+                f"rarely show (separation test, {_p(test)})."
+            ],
+        )
+    if summary["verdict"] == "no clusters":
+        return Passage(
+            "No separate groups were found.",
+            [
+                "The rows have no gap clearer than one lump of similar data would show by chance "
+                f"(separation test, {_p(test)}). Groups that overlap, or are very small, can "
+                "escape the test."
+            ],
+        )
+    found = f"DBSCAN finds {count(best['clusters'], 'cluster')}" if best else None
+    return Passage(
+        f"{found or 'The rows look like one mass'}, but this is untested.",
+        [f"The separation test gave no verdict: {why_untested(test)}."],
+    )
+
+
+def distance(preparation: dict[str, Any]) -> str:
+    """What eps measures."""
+    meaning = _DISTANCES.get(preparation["coding"]["metric"][0])
+    logged = ", after taking log(1 + x)" if preparation["transform"] == "log1p" else ""
+    return f"Distance is {meaning or f'in {distance_unit(preparation)}'}{logged}."
+
+
+def yield_of(cell: dict[str, Any], rows: int) -> str:
+    """What a setting makes of the rows."""
+    noise = cell["noise"]
+    if not cell["clusters"]:
+        return f"It finds no cluster: all {count(rows, 'row')} are noise."
+    left = f"{noise:,} of the {count(rows, 'row')} ({percent(noise / rows)})"
+    rest = f"leaves {left} outside, as noise" if noise else f"places all {count(rows, 'row')}"
+    return f"It finds {count(cell['clusters'], 'cluster')} and {rest}."
+
+
+def sensitivity(sweep: list[dict[str, Any]]) -> Passage:
+    real = [row for row in sweep if row["variant"] == "real"]
+    clusters, noise = ([row[key] for row in real] for key in ("clusters", "noise"))
+    found = f"{span(clusters, 'cluster')} and {span(noise, 'noise row')}"
+    if len(real) == 1:
+        return Passage(
+            "One setting cannot show how much the setting matters",
+            [f"The grid has one setting, at which the real rows have {found}."],
+        )
+    across = f"Across the grid's {len(real):,} settings, the real rows have {found}."
+    if len(set(clusters)) == 1:
+        return Passage("The number of clusters is the same throughout the grid", [across])
+    return Passage(
+        "The setting decides the answer",
+        [across, "So a result should always come with its setting, and with how many were tried."],
+    )
+
+
+def marking(means: dict[str, Any], min_pts: int) -> Passage:
+    """The noise rows against as many rows marked at random."""
+    if means["noise"] is None:
+        return Passage(
+            "The noise cannot be judged here",
+            ["At this setting there is no noise to compare, or too few rows to measure it."],
+        )
+    written = _like(max(means["noise"], means["all"]))
+    noise, random, everyone = (written(means[key]) for key in ("noise", "random", "all"))
+    low, high = map(written, means["random_range"])
+    sentences = [
+        f"A noise row's fifth nearest neighbour is on average {noise} away. For as many rows "
+        f"marked at random it is {random} ({low} to {high} in 95% of such markings), and for all "
+        f"rows {everyone}."
+    ]
+    if noise == random or means["noise"] < means["random"]:
+        return Passage("The noise is no more isolated than rows marked at random", sentences)
+    lead = f"DBSCAN leads by {written(means['noise'] - means['random'])}"
+    if noise == high or means["noise"] < means["random_range"][1]:
+        return Passage(
+            "The noise leads random marking by no more than chance",
+            [*sentences, f"{lead}, but another random marking could do as well."],
+        )
+    return Passage(
+        "The noise beats random marking, almost by definition",
+        [
+            *sentences,
+            f"{lead}, but that says little: MinPts {min_pts} marks rows by how far away their "
+            f"{_neighbor(min_pts - 1)} is, and the score is just such a distance.",
+        ],
+    )
+
+
+def separation(summary: dict[str, Any]) -> list[str]:
+    test, sentences = summary["separation"], list(answer(summary).sentences)
+    if test["p_value"] is not None:
+        sentences.append(
+            "The test looks for a valley in the density at every eps, and compares the clearest "
+            f"with those of {count(test['replicates'], 'single lump')} drawn with the data's skew "
+            "and correlations."
+        )
+        if test["rows_tested"] < summary["rows"]["used"]:
+            sentences.append(
+                f"It used {test['rows_tested']:,} of the {summary['rows']['used']:,} rows, since "
+                "copies count once and a large table is sampled."
+            )
+    if summary["verdict"] == "clusters":
+        sentences.append("It does not say that every cluster is real.")
+    return sentences
+
+
+def are_related(test: dict[str, Any]) -> bool | None:
+    """None if the dependence test could not tell."""
+    if test["p_value"] is None or test["replicates"] < FEWEST_REPLICATES:
+        return None
+    return test["p_value"] <= LEVEL
+
+
+def dependence(summary: dict[str, Any]) -> list[str]:
+    test = summary["dependence"]
+    if test["p_value"] is None:
+        return [f"Whether the columns are related was not tested: {why_untested(test)}."]
+    against = f"Against {count(test['replicates'], 'shuffled table')}"
+    if test["rows_tested"] < summary["rows"]["used"]:
+        against += f", on a random sample of {test['rows_tested']:,} rows"
+    found = {
+        True: "the columns are related",
+        False: "no relation between the columns was found",
+        None: "too few to reach 0.05, the test cannot tell whether the columns are related",
+    }[are_related(test)]
+    return [f"{against}, {found} (dependence test, {_p(test)})."]
+
+
+def holdout(held: dict[str, Any]) -> list[str]:
+    return [
+        f"Fitted to {count(held['fitted_rows'], 'row')}, the setting leaves "
+        f"{percent(held['fitted_noise'])} of them as noise, and {percent(held['new_noise'])} of "
+        f"{count(held['new_rows'], 'row')} that it has not seen.",
+        "The labels that it predicts for those rows agree with clustering them afresh at "
+        f"{held['agreement']:.2f} (adjusted Rand index: 1 is the same, 0 is chance).",
+        "MinPts is lowered to suit fewer rows, but small clusters can still break up.",
+    ]
+
+
+def why_untested(test: dict[str, Any]) -> str:
+    reason = test["reason"].rstrip(".")
+    return f"the tests were switched off ({reason})" if reason == NO_REPLICATES else reason
+
+
+def _p(test: dict[str, Any]) -> str:
+    return p_value(test).replace(" ", "\N{NBSP}")
+
+
+def _like(largest: float) -> Callable[[float], str]:
+    """Writes distances to four decimals, or to about as many digits if they are of another size."""
+    is_ordinary = 0.1 <= largest < 100 or largest == 0
+    decimals = 4 if is_ordinary else max(3 - math.floor(math.log10(largest)), 0)
+    return f"{{:,.{decimals}f}}".format
+
+
+def _neighbor(place: int) -> str:
+    if 1 <= place <= len(_ORDINALS):
+        return f"{_ORDINALS[place - 1]} neighbour"
+    ending = "th" if place % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10)
+    return f"{place:,}{ending or 'th'} neighbour"

@@ -1,0 +1,1 @@
+"""What each cluster is, in the table's own units."""

@@ -1,0 +1,1 @@
+"""Which eps and MinPts to recommend."""
