@@ -8,7 +8,7 @@ from matplotlib.text import Text
 
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import Metric
-from densweep.report.figures.style import save
+from densweep.report.figures.style import own_style, save
 
 TURKISH = "Müşteri başına aylık doğalgaz tüketimi, İstanbul Şişli ilçesi ($ / m³)"  # noqa: RUF001
 HOSTILE = "価格 $\\frac{x$ " + "W" * 60 + "\x00\n<b>&"
@@ -45,7 +45,7 @@ def checked(figure, paths=()):
     """Draws the figure, and returns its words once none is cut off or lies on another."""
     with warnings.catch_warnings(action="error"):
         save(figure, paths)
-    with warnings.catch_warnings(action="ignore"):
+    with own_style():
         if paths:  # an SVG leaves the labels in its own units
             figure.draw_without_rendering()
         boxes = [(text.get_text(), text.get_window_extent()) for text in _texts(figure)]

@@ -5,6 +5,7 @@ import sys
 from itertools import product
 from xml.etree import ElementTree
 
+import matplotlib as mpl
 import numpy as np
 import pytest
 from figure_checks import HOSTILE, TURKISH, blobs, checked, legend_of, prepared
@@ -15,7 +16,7 @@ from densweep.report.figures import nulls
 from densweep.report.figures.cluster_marks import look
 from densweep.report.figures.clusters import clusters_figure, rings_figure
 from densweep.report.figures.distances import baseline_figure, k_distance_figure
-from densweep.report.figures.style import shortened
+from densweep.report.figures.style import rendered, shortened
 from densweep.report.figures.sweep import sweep_figure
 from densweep.report.palette import ranks_by_size, ranks_like
 from densweep.report.view import view_of
@@ -64,6 +65,15 @@ def test_names_stay_text_and_the_same_figure_is_the_same_bytes(tmp_path):
     assert "($ / m³)" in words
     assert "価格 $\\frac{x$" in words
     assert "<b>&" in words
+
+
+def test_a_users_settings_neither_change_our_bytes_nor_are_changed():
+    plain = rendered(clusters_of(*blobs(3, 2)), ["png", "svg"])
+    personal = {"text.usetex": True, "font.size": 20, "savefig.bbox": "tight", "axes.grid": True}
+    with mpl.rc_context(personal):
+        before = mpl.rcParams.copy()
+        assert rendered(clusters_of(*blobs(3, 2)), ["svg", "png"]) == plain
+        assert mpl.rcParams.copy() == before
 
 
 def test_a_large_table_is_sampled_into_a_small_file_on_white(tmp_path):
@@ -179,10 +189,16 @@ def test_every_figure_has_a_caption():
     assert captions == {f"{name}_figure" for name in names}
 
 
-def test_drawing_loads_no_other_heavy_library():
-    modules = ", ".join(f"densweep.report.{name}_figures" for name in ("method", "cluster"))
-    code = f"import sys, {modules}, densweep.study.points; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+def test_importing_the_figures_changes_no_setting_and_loads_no_other_heavy_library():
+    code = """
+import sys, matplotlib as mpl
+mpl.rcParams.update({"font.size": 20, "backend": "pdf"})
+before = mpl.rcParams.copy()
+import densweep.report.figures.methods, densweep.report.figures.clusters
+assert mpl.rcParams == before
+print(*sys.modules)
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
     heavy = {"matplotlib", "matplotlib.pyplot", "numba", "pandas", "scipy", "sklearn"}
     assert heavy & set(loaded.split()) == {"matplotlib"}
 

@@ -9,11 +9,12 @@ from densweep.engine.hierarchy import NOISE
 from densweep.report import wording
 from densweep.report.figures.cluster_marks import cluster_legend, draw_clusters
 from densweep.report.figures.frame import Frame, sample_note
-from densweep.report.figures.style import new_figure
+from densweep.report.figures.style import new_figure, own_style
 from densweep.report.palette import ranks_by_size, ranks_of_rows
 from densweep.report.view import View
 
 
+@own_style()
 def clusters_figure(view: View, labels: list[np.ndarray], cell: dict[str, Any]) -> Figure:
     """`labels` are those of the real rows and, if there are any, the shuffled rows."""
     has_shuffled = len(labels) > 1
@@ -35,6 +36,7 @@ def clusters_figure(view: View, labels: list[np.ndarray], cell: dict[str, Any]) 
     return figure
 
 
+@own_style()
 def rings_figure(rings: dict[str, Any]) -> Figure:
     scores, points = rings["scores"], np.array(rings["points"])
     titles = {"kmeans": "k-means, k = 2", "dbscan": f"DBSCAN, {wording.setting(rings['setting'])}"}

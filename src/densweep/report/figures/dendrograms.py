@@ -9,13 +9,14 @@ from matplotlib.figure import Figure
 from densweep.report import wording
 from densweep.report.figures.cluster_marks import cluster_legend, look
 from densweep.report.figures.compared import Compared
-from densweep.report.figures.style import new_figure, write_instead
+from densweep.report.figures.style import new_figure, own_style, write_instead
 from densweep.report.palette import INK
 from densweep.study.method_results import Result
 
 _FEWEST_BRANCHES, _MOST_BRANCHES = 24, 48
 
 
+@own_style()
 def dendrograms_figure(compared: Compared) -> Figure:
     results = [compared.results[name] for name in ("agnes", "diana") if name in compared.results]
     notes = [

@@ -15,7 +15,13 @@ from densweep.report import wording
 from densweep.report.figures.cluster_marks import cluster_legend, draw_clusters, look
 from densweep.report.figures.compared import Compared
 from densweep.report.figures.frame import sample_note
-from densweep.report.figures.style import new_figure, shortened, space_ticks, write_instead
+from densweep.report.figures.style import (
+    new_figure,
+    own_style,
+    shortened,
+    space_ticks,
+    write_instead,
+)
 from densweep.report.palette import INK, PALE, ranks_of_rows
 from densweep.report.view import column_labels, unscaled
 from densweep.stats.overlap import cluster_sizes
@@ -25,6 +31,7 @@ _MOST_ROWS, _MOST_PANELS, _MOST_GRID_LINES = 3000, 3, 60
 _TINT = 0.25
 
 
+@own_style()
 def dense_units_figure(compared: Compared) -> Figure:
     result, preparation = compared.results["clique"], compared.preparation
     least = result.parameters["density"] * len(result.rows)

@@ -14,7 +14,7 @@ from densweep.report import wording
 from densweep.report.figures.cluster_marks import cluster_legend, draw_bars, point_size
 from densweep.report.figures.compared import Compared
 from densweep.report.figures.frame import Frame, sample_note
-from densweep.report.figures.style import new_figure
+from densweep.report.figures.style import new_figure, own_style
 from densweep.report.palette import INK, RED, ranks_of_rows
 
 _MOST_ROWS, _MOST_STARS = 8000, 20
@@ -22,6 +22,7 @@ _DENSITY = "density (rows nearby)"
 _STAR = {"ls": "", "marker": "*", "ms": 15, "mfc": RED, "mec": "white", "mew": 0.7, "zorder": 4}
 
 
+@own_style()
 def reachability_figure(compared: Compared) -> Figure:
     result = compared.results["optics"]
     ordering, parameters = result.details["ordering"], result.parameters
@@ -49,6 +50,7 @@ def reachability_figure(compared: Compared) -> Figure:
     return figure
 
 
+@own_style()
 def density_figure(compared: Compared) -> Figure:
     result = compared.results["denclue"]
     details, ranks, threshold = (

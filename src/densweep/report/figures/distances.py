@@ -7,12 +7,13 @@ from matplotlib.figure import Figure
 
 from densweep.report import wording
 from densweep.report.figures.nulls import against_null
-from densweep.report.figures.style import new_figure, space_ticks, write_instead
+from densweep.report.figures.style import new_figure, own_style, space_ticks, write_instead
 from densweep.report.palette import BLUE, GREY, INK, ORANGE, RED
 
 _CURVE_POINTS = 1000
 
 
+@own_style()
 def k_distance_figure(core: list[np.ndarray], cell: dict[str, Any], unit: str) -> Figure:
     """`core` holds the core distances of each variant."""
     title = f"How far each row must reach to be core at MinPts {cell['min_pts']}"
@@ -43,6 +44,7 @@ def k_distance_figure(core: list[np.ndarray], cell: dict[str, Any], unit: str) -
     return figure
 
 
+@own_style()
 def baseline_figure(baseline: dict[str, Any], unit: str) -> Figure:
     title = "Are the noise rows more isolated than rows marked at random?"
     if not baseline["curves"]:

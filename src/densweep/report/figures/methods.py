@@ -8,7 +8,7 @@ from densweep.report.figures.dense_units import dense_units_figure
 from densweep.report.figures.density import density_figure, reachability_figure
 from densweep.report.figures.partitions import partitions_figure
 from densweep.report.figures.starts import kmeans_starts_figure
-from densweep.report.figures.style import new_figure, write_instead
+from densweep.report.figures.style import new_figure, own_style, write_instead
 from densweep.study.layout import METHOD_FIGURES
 
 _FIGURES = {
@@ -21,6 +21,7 @@ _FIGURES = {
 }
 
 
+@own_style()
 def method_figure(name: str, compared: Compared) -> Figure:
     """If all of its methods were skipped, the figure says why."""
     methods = compared.results if name == "partitions" else METHOD_FIGURES[name]

@@ -4,11 +4,12 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from densweep.report.figures.style import new_figure, space_ticks, write_instead
+from densweep.report.figures.style import new_figure, own_style, space_ticks, write_instead
 from densweep.report.palette import BLUE, RED
 from densweep.report.wording import p_value
 
 
+@own_style()
 def tests_figure(separation: dict[str, Any], dependence: dict[str, Any]) -> Figure:
     notes = ["The further right the data lie from the bars, the less chance explains them."]
     figure, (panels,) = new_figure("The data against chance", notes, 3.4, (1, 2))

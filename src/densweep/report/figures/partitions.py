@@ -10,13 +10,14 @@ from densweep.report import wording
 from densweep.report.figures.cluster_marks import draw_clusters
 from densweep.report.figures.compared import Compared
 from densweep.report.figures.frame import Frame, sample_note
-from densweep.report.figures.style import WIDTH, new_figure
+from densweep.report.figures.style import WIDTH, new_figure, own_style
 from densweep.report.palette import PALE, ranks_of_rows
 from densweep.study.method_results import Result, in_reading_order
 
 _MOST_ACROSS, _MOST_ROWS, _TALLEST_PANEL = 5, 2500, 3.2
 
 
+@own_style()
 def partitions_figure(compared: Compared) -> Figure:
     """At least one method must have run."""
     ran = in_reading_order([result for result in compared.results.values() if not result.skipped])

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from densweep.report import wording
 from densweep.report.figures.compared import Compared
-from densweep.report.figures.style import new_figure
+from densweep.report.figures.style import new_figure, own_style
 from densweep.report.palette import BLUE, ORANGE, PALE
 
 _SAME = 0.99  # an adjusted Rand index from which only a few border rows differ
@@ -13,6 +13,7 @@ _ROUNDING = 1e-26  # of the rows' squares: the cost of centres that lie on piles
 _MOST_ANNOTATED = 12
 
 
+@own_style()
 def kmeans_starts_figure(compared: Compared) -> Figure:
     result = compared.results["kmeans"]
     order = np.argsort(result.details["start_costs"], kind="stable")

@@ -1,14 +1,16 @@
 """The look that all figures share, and how they are saved."""
 
+import io
 import textwrap
+import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
+from matplotlib import style
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -21,31 +23,45 @@ WIDTH = 10  # inches, of every figure, so that their letters come out alike on a
 _MARGIN, _TITLE_HEIGHT, _NOTE_HEIGHT = 0.08, 0.26, 0.17  # inches
 _NOTE_LETTERS_AN_INCH = 14
 
-mpl.rcdefaults()  # a personal matplotlibrc could hand the column names to TeX
-mpl.rcParams.update(
-    {
-        "figure.dpi": 150,
-        "figure.constrained_layout.w_pad": _MARGIN,
-        "figure.constrained_layout.h_pad": 0.06,
-        "font.size": 10,
-        "axes.titlesize": 10.5,
-        "axes.titlelocation": "left",
-        "axes.titley": 1.0,
-        "axes.formatter.useoffset": False,  # a "+1e6" in a corner is easily missed
-        "axes.formatter.limits": (-7, 13),
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "xtick.labelsize": 9,
-        "ytick.labelsize": 9,
-        "legend.frameon": False,
-        "legend.fontsize": 9,
-        "legend.title_fontsize": 9,
-        "text.color": INK,
-        "text.parse_math": False,  # a $ in a column name is a dollar sign
-        "svg.fonttype": "none",  # text stays text, and the viewer finds a font for any script
-        "svg.hashsalt": "densweep",
-    }
-)
+_SETTINGS = {
+    "figure.dpi": 150,
+    "figure.constrained_layout.w_pad": _MARGIN,
+    "figure.constrained_layout.h_pad": 0.06,
+    "font.size": 10,
+    "axes.titlesize": 10.5,
+    "axes.titlelocation": "left",
+    "axes.titley": 1.0,
+    "axes.formatter.useoffset": False,  # a "+1e6" in a corner is easily missed
+    "axes.formatter.limits": (-7, 13),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "legend.title_fontsize": 9,
+    "text.color": INK,
+    "text.parse_math": False,  # a $ in a column name is a dollar sign
+    "svg.fonttype": "none",  # text stays text, and the viewer finds a font for any script
+    "svg.hashsalt": "densweep",
+}
+_ONE_AT_A_TIME = threading.RLock()  # Matplotlib's settings are shared by all threads
+
+
+@contextmanager
+def own_style() -> Iterator[None]:
+    """Our settings in place of the user's, which come back afterwards.
+
+    Matplotlib reads them while a figure is built, so this decorates each function that builds one.
+    """
+    with (
+        _ONE_AT_A_TIME,
+        style.context(["default", _SETTINGS]),
+        warnings.catch_warnings(),
+    ):
+        # A letter that the font lacks is a box in the PNG. The reader can do nothing about it.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        yield
 
 
 def new_figure(
@@ -77,10 +93,9 @@ def shortened(name: str, inches: float = 3.3) -> str:
     """One line of at most this width. Long names often differ at the end, so the middle goes."""
     shown = name = "".join(letter if letter.isprintable() else " " for letter in name)
     kept = len(name)
-    with _any_script():
-        while (width := _inches(shown)) > inches and kept > 2:
-            kept = max(min(kept - 1, int(kept * inches / width)), 2)
-            shown = f"{name[: kept - kept // 2]}…{name[-(kept // 2) :]}"
+    while (width := _inches(shown)) > inches and kept > 2:
+        kept = max(min(kept - 1, int(kept * inches / width)), 2)
+        shown = f"{name[: kept - kept // 2]}…{name[-(kept // 2) :]}"
     return shown
 
 
@@ -95,14 +110,23 @@ def space_ticks(axes: Any, inches: float) -> None:
 
 
 def save(figure: Figure, paths: Sequence[Path]) -> None:
-    with _any_script():
-        figure.canvas.draw()
-        figure.set_layout_engine(None)  # the other formats keep this layout
-        for path in paths:
-            if path.suffix == ".png":
-                _in_few_colors(figure).save(path, dpi=(figure.dpi, figure.dpi))
-            else:
-                figure.savefig(path, metadata={"Date": None})
+    files = rendered(figure, [path.suffix[1:] for path in paths])
+    for path in paths:
+        path.write_bytes(files[path.suffix[1:]])
+
+
+@own_style()
+def rendered(figure: Figure, formats: Iterable[str]) -> dict[str, bytes]:
+    """The bytes of the figure's file in each of the formats, "png" or "svg"."""
+    figure.canvas.draw()
+    figure.set_layout_engine(None)  # the other formats keep this layout
+    files = {name: io.BytesIO() for name in sorted(formats)}
+    for name, file in files.items():
+        if name == "png":
+            _in_few_colors(figure).save(file, name, dpi=(figure.dpi, figure.dpi))
+        else:
+            figure.savefig(file, format=name, metadata={"Date": None})
+    return {name: file.getvalue() for name, file in files.items()}
 
 
 def _in_few_colors(figure: Any) -> Image.Image:
@@ -117,11 +141,3 @@ def _in_few_colors(figure: Any) -> Image.Image:
 
 def _inches(text: str) -> float:
     return text_to_path.get_text_width_height_descent(text, FontProperties(), False)[0] / 72
-
-
-@contextmanager
-def _any_script() -> Iterator[None]:
-    """A letter that the font lacks is a box in the PNG. The reader can do nothing about it."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
-        yield

@@ -11,7 +11,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from densweep.report import wording
-from densweep.report.figures.style import new_figure
+from densweep.report.figures.style import new_figure, own_style
 from densweep.report.palette import INK
 
 _MOST_ANNOTATED = 12
@@ -19,6 +19,7 @@ _LETTERS_ACROSS = 100  # of the small size, over all the panels of a row
 _DARK = 0.62  # from here on in a colour map, white is easier to read than black
 
 
+@own_style()
 def sweep_figure(sweep: list[dict[str, Any]], marked: dict[str, Any], unit: str) -> Figure:
     """Cluster counts above noise shares, real beside shuffled, with the `marked` cell outlined."""
     variants, eps, min_pts = (
