@@ -5,21 +5,22 @@ every array in and spread the work over threads.
 """
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from functools import cache
-from inspect import isfunction
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
-from densweep.sources import PACKAGE, digest_files
+from densweep.engine.compiling.fingerprint import fingerprint
+from densweep.sources import digest_files
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime (_nrt), threads do not fight over the arrays' reference counts.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_HELPER_OPTIONS: dict[str, Any] = {"forceinline": True}
+_KERNEL_OPTIONS: dict[str, Any] = {"nogil": True}
 _unregistered_helpers: list[Callable[..., Any]] = []
 _lock = threading.Lock()
 
@@ -50,38 +51,32 @@ class Kernel:
     def __call__(self, *arguments: Any) -> Any:
         with _lock:
             if self._compiled is None:
-                self._compiled = _compile(self._function)
+                self._compiled = _compile(self._function, arguments)
         return self._compiled(*arguments)
 
 
-def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
+def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any]:
     import numba
     from numba.extending import register_jitable
 
-    import densweep.engine.compiling.lanes_llvm  # noqa: F401
+    from densweep.engine.compiling.cache import enable_cache
 
+    compiler = _load_lanes() + repr((_OPTIONS, _HELPER_OPTIONS, _KERNEL_OPTIONS))
     while _unregistered_helpers:
-        register_jitable(forceinline=True, **_OPTIONS)(_unregistered_helpers.pop())
-    # Numba names the cache file after the function, and would miss an edit to a helper.
-    function.__qualname__ += "_" + _digest(frozenset(_homes(function.__globals__)))
-    kernel = numba.njit(nogil=True, **_OPTIONS)(function)
-    with suppress(RuntimeError):  # raised when neither the package nor the home folder is writable
-        kernel.enable_caching()
+        register_jitable(**_HELPER_OPTIONS, **_OPTIONS)(_unregistered_helpers.pop())
+    # Numba names the cache file after the function.
+    function.__qualname__ += "_" + fingerprint(function, arguments, compiler)
+    kernel = numba.njit(**_KERNEL_OPTIONS, **_OPTIONS)(function)
+    enable_cache(kernel)
     return kernel
 
 
-def _homes(module: dict[str, Any]) -> Iterator[Path]:
-    """A module's file, and those of the helpers that it imports, directly or not."""
-    yield Path(module["__file__"])
-    for value in list(module.values()):
-        if isfunction(value) and hasattr(value, "is_helper") and value.__globals__ is not module:
-            yield from _homes(value.__globals__)
-
-
 @cache
-def _digest(homes: frozenset[Path]) -> str:
-    """Any kernel may depend on the engine's types and constants."""
-    return digest_files(sorted(homes.union(PACKAGE.glob("engine/**/*.py"))))
+def _load_lanes() -> str:
+    """Teach Numba the lanes, and return a digest of the code that does so."""
+    from densweep.engine.compiling import lanes, lanes_llvm
+
+    return digest_files(Path(str(module.__file__)) for module in (lanes, lanes_llvm))
 
 
 def read_only(table: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Sixteen float64 values that are computed on at once.
+"""SIMD vectors of sixteen float64 values. As in processor manuals, each place is a *lane*.
 
 Inside a kernel, lanes live in vector registers (see `lanes_llvm`), take the arithmetic operators,
 and compare to an integer mask whose bit i stands for lane i. Outside, they are NumPy arrays. So

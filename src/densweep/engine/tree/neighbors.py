@@ -66,11 +66,11 @@ def _fill_lists(
     tree: Tree, top: int, resolution: Resolution, lists: Lists, cancelled: np.ndarray
 ) -> None:
     # A wide table does not fit the cache, so several leaves share each visit to a node.
-    party = PACKED_ROWS if tree.measure.sketched else WIDTH
-    nodes = 2 * party // WIDTH - 1  # packed subtrees have full leaves
+    batch_rows = PACKED_ROWS if tree.measure.sketched else WIDTH
+    nodes = 2 * batch_rows // WIDTH - 1  # packed subtrees have full leaves
     distances, positions = np.empty((2, nodes, lists.positions.shape[1] * WIDTH))
     found = _Ranking(distances, positions, np.empty((nodes, WIDTH)))
-    _search(tree, top, party, resolution, lists, found, new_stack(tree), cancelled)
+    _search(tree, top, batch_rows, resolution, lists, found, new_stack(tree), cancelled)
 
 
 class _Ranking(NamedTuple):
@@ -85,28 +85,28 @@ class _Ranking(NamedTuple):
 def _search(
     tree: Tree,
     top: int,
-    party_size: int,
+    batch_rows: int,
     resolution: Resolution,
     lists: Lists,
     rankings: _Ranking,
     stack: np.ndarray,
     cancelled: np.ndarray,
 ) -> None:
-    """Take the subtrees of at most `party_size` rows in turn, and walk the tree once for each."""
-    party = top
-    while party < tree.after[top] and not cancelled[0]:
-        if leaf_at(tree, party).size > party_size:
-            party += 1
+    """Take the subtrees of at most `batch_rows` rows in turn, and walk the tree once for each."""
+    subtree = top
+    while subtree < tree.after[top] and not cancelled[0]:
+        if leaf_at(tree, subtree).size > batch_rows:
+            subtree += 1
             continue
-        members = range(party, tree.after[party])
+        members = range(subtree, tree.after[subtree])
         for home in members:
-            _reset(_ranking(rankings, home - party), leaf_at(tree, home), resolution.beyond)
-        seen, waiting = 0, push_surroundings(tree, as_int(0), party, stack)
+            _reset(_ranking(rankings, home - subtree), leaf_at(tree, home), resolution.beyond)
+        seen, waiting = 0, push_surroundings(tree, as_int(0), subtree, stack)
         while waiting:
             waiting -= 1
             node = stack[waiting]
             for home in members:
-                queries, found = leaf_at(tree, home), _ranking(rankings, home - party)
+                queries, found = leaf_at(tree, home), _ranking(rankings, home - subtree)
                 radius = lanes.load(found.radius, 0)
                 if not is_leaf(tree, home) or not gaps_to(tree, queries, node) < radius:
                     continue
@@ -118,8 +118,8 @@ def _search(
             seen += leaf_at(tree, node).size if is_leaf(tree, node) else 0
         for home in members:
             if is_leaf(tree, home):
-                _write(_ranking(rankings, home - party), leaf_at(tree, home), resolution, lists)
-        party = as_int(tree.after[party])
+                _write(_ranking(rankings, home - subtree), leaf_at(tree, home), resolution, lists)
+        subtree = as_int(tree.after[subtree])
 
 
 @helper
@@ -139,7 +139,7 @@ def _reset(found: _Ranking, queries: Leaf, beyond: float) -> None:
 def _scan(
     tree: Tree, queries: Leaf, leaf: Leaf, radius: Lanes, found: _Ranking, seen: int
 ) -> Lanes:
-    """Offer a leaf's rows to the queries, which have `seen` at most so many before."""
+    """Measure a leaf's rows from the queries, which have `seen` at most so many before."""
     last = len(found.distances) // WIDTH - 1
     unseen = screen(tree, queries, leaf, radius)
     while unseen:
