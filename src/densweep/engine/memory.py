@@ -1,11 +1,9 @@
 """Refuse work that cannot fit, before it starts."""
 
-from pathlib import Path
-
+from densweep.engine import cgroups
 from densweep.errors import InputError
 
 _GIB = 2**30
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def search_bytes(rows: int, values: int, depth: int, hierarchies: int) -> int:
@@ -25,6 +23,4 @@ def require_memory(needed: int, work: str) -> None:
 def memory_limit() -> int:
     import psutil
 
-    limit = psutil.virtual_memory().available
-    container = _CONTAINER_LIMIT.read_text().strip() if _CONTAINER_LIMIT.exists() else ""
-    return min(limit, int(container)) if container.isdigit() else limit
+    return int(min(psutil.virtual_memory().available, cgroups.memory_limit()))

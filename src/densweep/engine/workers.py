@@ -1,5 +1,6 @@
 """Spread kernel calls over threads, with a progress bar on a terminal and a prompt Ctrl-C."""
 
+import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -8,6 +9,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 
+from densweep.engine import cgroups
 from densweep.engine.settings import require_whole
 
 Item = TypeVar("Item")
@@ -18,10 +20,11 @@ _SMALLEST_SHARE, _LARGEST_SHARE = 1024, 65_536  # rows; the largest still fits a
 
 
 def available_threads() -> int:
-    """The cores that this process may use, or fewer if a scheduler has set a thread limit."""
+    """The cores that this process may use, or fewer under a CPU quota or a thread limit."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     limits = (os.environ.get(name, "") for name in ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS"))
-    return max(1, min([cores or 1, *(int(limit) for limit in limits if limit.isdigit())]))
+    asked = [int(limit) for limit in limits if limit.isdecimal()]
+    return max(1, math.ceil(min(cores or 1, cgroups.cpu_quota(), *asked)))
 
 
 def thread_count(threads: int | None) -> int:
