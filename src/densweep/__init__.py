@@ -33,9 +33,9 @@ _HOMES = {
     "sweep": "engine.grid",
     "cluster": "methods.shared.registry",
     "Clustering": "methods.shared.method",
-    "recommend": "stats.recommend",
-    "separation_test": "stats.separation",
-    "dependence_test": "stats.dependence",
+    "recommend": "stats.setting.recommend",
+    "separation_test": "stats.significance.separation",
+    "dependence_test": "stats.significance.dependence",
 }
 
 

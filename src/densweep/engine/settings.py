@@ -8,6 +8,9 @@ import numpy as np
 
 from densweep.errors import InputError
 
+MOST_CELLS = 1_000  # pairs of eps and MinPts in a study, where each is a job
+MOST_REPLICATES = 9_999  # enough for a p-value of 0.0001
+
 
 def eps_values(given: Any) -> tuple[float, ...]:
     """One number or several, as ascending floats without repeats."""
