@@ -1,6 +1,7 @@
 """Read a table from any of the supported kinds of file."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from densweep.engine.coding import YES_NO
 from densweep.errors import InputError
 from densweep.tables.cells import Cells, sheet_cells, text_cells
 from densweep.tables.column_types import typed_table
+from densweep.tables.frames import as_table
 from densweep.tables.header import column_names, find_start
 from densweep.tables.spelling import is_number
 from densweep.tables.table import Habits, Table
@@ -33,6 +35,7 @@ class ReadOptions:
     header: bool | None = None
     skip_rows: int = 0
     baskets: bool | None = False
+    missing: Sequence[str] = ()
     habits: Habits = field(default_factory=Habits)  # of an earlier file of the same columns
 
 
@@ -41,6 +44,9 @@ def read_table(path: Path, options: ReadOptions) -> Table:
         table = _read(path, options)
         if table.frame.empty:
             raise InputError("the table has no rows of data")
+        if options.missing:
+            marked = as_table(table.frame, options.missing)
+            table.frame, table.originals = marked.frame, marked.originals
     except (InputError, OSError) as error:
         raise InputError(f"{path.name}: {error}") from None
     return table

@@ -1,6 +1,7 @@
 """Numbers as people write them: decimal commas, grouped thousands, currency and percent signs."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -56,6 +57,26 @@ def is_number(cell: str) -> bool:
 
 def is_missing(cell: str) -> bool:
     return cell.lower() in MISSING_NUMBER
+
+
+def is_marked(column: pa.ChunkedArray, marks: Sequence[str]) -> np.ndarray:
+    """Which cells hold one of the user's marks. A number matches however it is written."""
+    marks = [str(mark).strip() for mark in marks]
+    numbers = [float(mark) for mark in marks if re.match(_PLAIN, mark)]
+    if marks and column.type in (pa.string(), pa.large_string()):
+        cells = pc.utf8_trim_whitespace(column.fill_null(""))
+        found = pc.is_in(cells, pa.array(marks, cells.type)).to_numpy()
+        if not numbers:
+            return found
+        values = pc.if_else(_matches(cells, _PLAIN), cells, "nan").cast(pa.float64())
+        return found | np.isin(values.to_numpy(), numbers)
+    if numbers and (pa.types.is_integer(column.type) or pa.types.is_floating(column.type)):
+        values = column.to_numpy()
+        with np.errstate(over="ignore"):  # a float32 column holds the mark rounded
+            return np.isin(
+                values, np.array(numbers, values.dtype if values.dtype.kind == "f" else None)
+            )
+    return np.zeros(len(column), bool)
 
 
 def _matches(cells: pa.ChunkedArray, pattern: str) -> np.ndarray:

@@ -11,9 +11,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from densweep.errors import InputError, unknown_name
+from densweep.tables.arrow_types import for_parquet
 from densweep.tables.header import tidy_name
 
 _LINE = "\0line"  # no tidy column name starts like this
+_ORIGINAL = "\0original "
 
 
 @dataclass
@@ -32,6 +34,8 @@ class Table:
     flaws: dict[str, str] = field(default_factory=dict)  # why a column of numbers is still text
     notes: list[str] = field(default_factory=list)
     habits: Habits = field(default_factory=Habits)
+    # Columns as the file had them, where `frame` may hold something else.
+    originals: dict[str, pa.ChunkedArray] = field(default_factory=dict)
 
     @staticmethod
     def of(frame: pd.DataFrame) -> "Table":
@@ -54,16 +58,21 @@ class Table:
 
     def save(self, path: Path) -> None:
         table = pa.Table.from_pandas(self.frame.assign(**{_LINE: self.lines}), preserve_index=False)
+        for name, column in self.originals.items():
+            if not column.equals(table[name]):
+                table = table.append_column(_ORIGINAL + name, for_parquet(column))
         details = {b"densweep": json.dumps([self.flaws, self.notes, vars(self.habits)])}
         pq.write_table(table.replace_schema_metadata(table.schema.metadata | details), path)
 
     @staticmethod
     def load(path: Path) -> "Table":
         table = pq.ParquetFile(path).read()
-        frame = table.to_pandas()
+        stored = [name for name in table.column_names if name.startswith(_ORIGINAL)]
+        originals = {name.removeprefix(_ORIGINAL): table[name] for name in stored}
+        frame = table.drop_columns(stored).to_pandas()
         lines = frame.pop(_LINE).to_numpy()
         flaws, notes, habits = json.loads(table.schema.metadata[b"densweep"])
-        return Table(frame, lines, flaws, notes, Habits(**habits))
+        return Table(frame, lines, flaws, notes, Habits(**habits), originals)
 
 
 def describe_cell(line: int, column: str, value: object, problem: str) -> str:

@@ -1,5 +1,6 @@
 """Write a table back with each row's cluster and role."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
+
+from densweep.tables.arrow_types import as_text, decoded, for_parquet, is_number_type
+from densweep.tables.frames import column_of
+from densweep.tables.table import Table
 
 _FORMULA = r"^\s*[-+=@]|^[\t\r]"
 _HARMLESS = r"^[-+]?(\d+[.,]?\d*)?$"  # a sign alone, or before a number
@@ -37,33 +42,43 @@ def with_columns(frame: pd.DataFrame, **added: object) -> pd.DataFrame:
     return frame.assign(**added)
 
 
-def write_parquet(frame: pd.DataFrame, path: Path) -> None:
-    pq.write_table(pa.Table.from_pandas(frame, preserve_index=False), path)
+def with_results(table: Table, clustered: Sequence[str], added: dict[str, pa.Array]) -> pa.Table:
+    """Every row and column of the input, then the `added` columns.
+
+    An input column that has the name of an added one is kept as input_NAME.
+    """
+    columns = {}
+    for name in table.frame:
+        kept_as = name
+        while kept_as in added or (kept_as != name and kept_as in table.frame):
+            kept_as = f"input_{kept_as}"
+        original = table.originals.get(name)
+        columns[kept_as] = column_of(table.frame[name]) if original is None else original
+    return pa.table(columns | added)
 
 
-def write_csv(frame: pd.DataFrame, path: Path) -> None:
+def write_parquet(rows: pa.Table | pd.DataFrame, path: Path) -> None:
+    table = _as_arrow(rows)
+    columns = list(map(for_parquet, table.columns))
+    pq.write_table(pa.table(columns, table.column_names, metadata=table.schema.metadata), path)
+
+
+def write_csv(rows: pa.Table | pd.DataFrame, path: Path) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    table = pa.Table.from_pandas(frame, preserve_index=False)
+    table = _as_arrow(rows)
     names = _defused(pa.array(table.column_names)).to_pylist()
     pyarrow.csv.write_csv(pa.table(list(map(_for_csv, table.columns)), names), path)
 
 
+def _as_arrow(rows: pa.Table | pd.DataFrame) -> pa.Table:
+    return rows if isinstance(rows, pa.Table) else pa.Table.from_pandas(rows, preserve_index=False)
+
+
 def _for_csv(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    column = decoded(column)
     kind = column.type
-    if pa.types.is_dictionary(kind):
-        return _for_csv(column.cast(kind.value_type))
-    if pa.types.is_string(kind) or pa.types.is_large_string(kind):
-        return _defused(column)
-    is_plain = pa.types.is_primitive(kind) or pa.types.is_decimal(kind)
-    return (
-        column if is_plain else _defused(pa.array(map(_as_text, column.to_pylist()), pa.string()))
-    )
-
-
-def _as_text(value: object) -> str | None:
-    if isinstance(value, list):
-        return ", ".join(map(str, value))
-    return None if value is None else str(value)
+    is_plain = is_number_type(kind) or pa.types.is_date(kind) or kind == pa.bool_()
+    return column if is_plain else _defused(as_text(column))
 
 
 def _defused(text: pa.ChunkedArray) -> pa.ChunkedArray:
