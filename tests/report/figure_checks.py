@@ -8,6 +8,7 @@ from matplotlib.text import Text
 
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import Metric
+from densweep.report.figures.panel import Ruler
 from densweep.report.figures.style import own_style, save
 
 TURKISH = "Müşteri başına aylık doğalgaz tüketimi, İstanbul Şişli ilçesi ($ / m³)"  # noqa: RUF001
@@ -46,8 +47,7 @@ def checked(figure, paths=()):
     with warnings.catch_warnings(action="error"):
         save(figure, paths)
     with own_style():
-        if paths:  # an SVG leaves the labels in its own units
-            figure.draw_without_rendering()
+        figure.draw_without_rendering()  # this puts the legends in their places
         boxes = [(text.get_text(), text.get_window_extent()) for text in _texts(figure)]
     for words, box in boxes:
         assert figure.bbox.contains(*box.min), words
@@ -64,7 +64,9 @@ def legend_of(axes):
 def _texts(figure):
     texts, legends = list(figure.texts), list(figure.legends)
     for axes in figure.axes:
-        texts += [each for each in axes.get_children() if isinstance(each, Text)]
+        rulers = [each for each in axes.artists if isinstance(each, Ruler)]
+        parts = [part for holder in [axes, *rulers] for part in holder.get_children()]
+        texts += [each for each in parts if isinstance(each, Text)]
         legends += filter(None, [axes.get_legend()])
         for axis in filter(lambda axis: axis.get_visible(), (axes.xaxis, axes.yaxis)):
             low, high = axis.get_view_interval()

@@ -9,6 +9,7 @@ import matplotlib as mpl
 import numpy as np
 import pytest
 from figure_checks import HOSTILE, TURKISH, blobs, checked, legend_of, prepared
+from matplotlib.cm import ScalarMappable
 from PIL import Image
 from running import ROOT
 
@@ -16,7 +17,8 @@ from densweep.report.figures import nulls
 from densweep.report.figures.cluster_marks import look
 from densweep.report.figures.clusters import clusters_figure, rings_figure
 from densweep.report.figures.distances import baseline_figure, k_distance_figure
-from densweep.report.figures.style import rendered, shortened
+from densweep.report.figures.panel import freeze
+from densweep.report.figures.style import new_figure, own_style, rendered, shortened, warm_up
 from densweep.report.figures.sweep import sweep_figure
 from densweep.report.palette import ranks_by_size, ranks_like
 from densweep.report.view import view_of
@@ -74,6 +76,33 @@ def test_a_users_settings_neither_change_our_bytes_nor_are_changed():
         before = mpl.rcParams.copy()
         assert rendered(clusters_of(*blobs(3, 2)), ["svg", "png"]) == plain
         assert mpl.rcParams.copy() == before
+
+
+def ruled(limits, is_frozen):
+    """The pixels of a panel in a fixed place, with a colour bar."""
+    figure, ((axes,),) = new_figure("Title", [], 3)
+    figure.set_layout_engine(None)
+    figure.subplots_adjust(left=0.2, bottom=0.2)
+    axes.set(xlim=limits, ylim=limits)
+    axes.tick_params("x", rotation=90, labelsize=7)
+    figure.colorbar(ScalarMappable(), ax=axes)
+    if is_frozen:
+        freeze(figure)
+    figure.canvas.draw()
+    return np.array(figure.canvas.buffer_rgba())
+
+
+@pytest.mark.parametrize("limits", [(0, 0.3), (7, -2), (0, 1e20)])
+def test_frozen_ticks_look_like_matplotlibs_own(limits):
+    with own_style():
+        np.testing.assert_array_equal(ruled(limits, True), ruled(limits, False))
+
+
+def test_neither_warming_up_nor_an_earlier_format_changes_the_bytes():
+    both = rendered(clusters_of(*blobs(3, 2)), ["png", "svg"])
+    warm_up()
+    figure = clusters_of(*blobs(3, 2))
+    assert rendered(figure, ["svg"]) | rendered(figure, ["png"]) == both
 
 
 def test_a_large_table_is_sampled_into_a_small_file_on_white(tmp_path):

@@ -1,13 +1,18 @@
 """The figures of the compared methods, from results whose answers are known."""
 
+import io
+
 import numpy as np
 import pytest
 from figure_checks import HOSTILE, TURKISH, blobs, checked, legend_of, prepared
+from PIL import Image
 from scipy.cluster import hierarchy
 
 from densweep.methods.shared.method import by_first_row
+from densweep.report.figures.cluster_marks import draw_bars
 from densweep.report.figures.compared import Compared
 from densweep.report.figures.methods import method_figure
+from densweep.report.figures.style import new_figure, rendered
 from densweep.report.palette import BLUE, ORANGE
 from densweep.study.layout import METHOD_FIGURES
 from densweep.study.method_results import Result
@@ -93,6 +98,16 @@ def test_reachability_keeps_a_single_peak_among_many_rows(clusters, cut, legend)
     heights = np.concatenate([each.get_paths()[0].vertices[:, 1] for each in axes.collections])
     assert heights.max() == axes.get_ylim()[1]
     assert (2 in heights) == (clusters > 0)
+
+
+def test_a_bar_thinner_than_a_pixel_still_shows():
+    figure, ((axes, _),) = new_figure("Title", [], 2, (1, 2))
+    heights = np.zeros(1200)
+    heights[50::101] = 1
+    draw_bars(axes, heights, np.zeros(1200, int))
+    pixels = np.asarray(Image.open(io.BytesIO(rendered(figure, ["png"])["png"])).convert("RGB"))
+    red, _, blue = pixels[-int(axes.transData.transform((0, 0.5))[1])].T.astype(int)
+    assert np.count_nonzero(np.diff(blue - red > 10)) == 2 * heights.sum()
 
 
 @pytest.mark.parametrize(("clusters", "columns"), [(0, 400), (2, 1), (3, 2), (200, 2)])

@@ -51,7 +51,7 @@ def draw_clusters(axes: Any, points: np.ndarray, ranks: np.ndarray, inches: floa
     for rank in np.unique(looks).tolist():
         own = points[looks == rank]
         # A few crosses must not be hidden; many must not hide the clusters.
-        layer = 3 if rank == NOISE and len(own) < _FEW_NOISE_ROWS else 2
+        layer = 2.1 if rank == NOISE and len(own) < _FEW_NOISE_ROWS else 2
         axes.plot(*own.T, **look(rank, size), alpha=0.85, zorder=layer, rasterized=True)
 
 
@@ -62,8 +62,10 @@ def draw_bars(axes: Any, heights: np.ndarray, ranks: np.ndarray) -> None:
     colors = np.where(ranks[tallest] == NOISE, NOISE, ranks[tallest] % _COLORS)
     for color in np.unique(colors):
         own = np.append(np.where(colors == color, heights[tallest], 0), 0)
+        turns = np.flatnonzero(np.diff(own, prepend=-1))
         fill = (*CLUSTER_COLORS, PALE)[color]
-        axes.fill_between(edges, own, step="post", color=fill, lw=0, rasterized=True)
+        # Snapped to whole pixels, a thin bar could vanish.
+        axes.fill_between(edges[turns], own[turns], step="post", color=fill, lw=0, snap=False)
     axes.set_xlim(0, len(heights))
     axes.xaxis.get_major_locator().set_params(integer=True, nbins=5)
     axes.xaxis.set_major_formatter("{x:,.0f}")

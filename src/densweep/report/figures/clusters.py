@@ -19,8 +19,9 @@ def clusters_figure(view: View, labels: list[np.ndarray], cell: dict[str, Any]) 
     """`labels` are those of the real rows and, if there are any, the shuffled rows."""
     has_shuffled = len(labels) > 1
     frame = Frame(view, labels[0][view.rows] != NOISE, 1 if has_shuffled else 0.5)
+    shuffling = "Shuffling keeps each column's values, and breaks the ties between columns."
     notes = [
-        "Shuffling keeps each column's values, and breaks the ties between columns." * has_shuffled,
+        shuffling if has_shuffled else "",
         sample_note(len(view.rows), len(labels[0])),
         frame.note,
     ]
@@ -48,7 +49,7 @@ def rings_figure(rings: dict[str, Any]) -> Figure:
         lines = [title]
         for key, name in criteria.items():
             is_better = scores[method][key] < max(scores[each][key] for each in titles)
-            lines.append(f"{name}: {scores[method][key]:.2f}{' (better)' * is_better}")
+            lines.append(f"{name}: {scores[method][key]:.2f}{' (better)' if is_better else ''}")
         axes.set(title="\n".join(lines), xlabel="x", ylabel="y", aspect="equal")
         axes.label_outer()
     return figure

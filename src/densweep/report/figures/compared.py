@@ -1,6 +1,8 @@
 """What the figures of the compared methods draw on."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +15,8 @@ from densweep.report.view import View, view_of
 from densweep.study.method_results import Result
 
 
-class Compared(NamedTuple):
+@dataclass(frozen=True)
+class Compared:
     results: dict[str, Result]  # by method, skipped ones included
     table: np.ndarray
     coding: Coding
@@ -34,12 +37,19 @@ class Compared(NamedTuple):
         dbscan = self.results["dbscan"]
         if result is dbscan or dbscan.skipped:
             return ranks_by_size(result.labels)
-        reference = ranks_of_rows(dbscan.labels_of(result.rows), ranks_by_size(dbscan.labels))
+        reference = self._dbscan_ranks[result.rows]
         # A higher rank would repeat a colour while others are still free.
         reference[reference >= max(result.labels.max() + 1, len(CLUSTER_COLORS))] = NOISE
         return ranks_like(result.labels, reference)
 
+    @cached_property
+    def _dbscan_ranks(self) -> np.ndarray:
+        """For each row of the table, since DBSCAN is never given a sample."""
+        labels = self.results["dbscan"].labels
+        return ranks_of_rows(labels, ranks_by_size(labels))
+
     def sample_note(self, result: Result) -> str:
         seen, rows = len(result.rows), len(self.table)
-        is_sample = 0 < seen < rows
-        return f"{result.title} saw a random {seen:,} of the {rows:,} rows." * is_sample
+        if 0 < seen < rows:
+            return f"{result.title} saw a random {seen:,} of the {rows:,} rows."
+        return ""

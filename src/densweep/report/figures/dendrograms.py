@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from densweep.report import wording
 from densweep.report.figures.cluster_marks import cluster_legend, look
 from densweep.report.figures.compared import Compared
-from densweep.report.figures.style import new_figure, own_style, write_instead
+from densweep.report.figures.style import name_ticks, new_figure, own_style, write_instead
 from densweep.report.palette import INK
 from densweep.study.method_results import Result
 
@@ -60,12 +60,13 @@ def _draw_tree(axes: Any, result: Result, ranks: np.ndarray, unit: str) -> None:
     line = [] if cut is None else [axes.axhline(cut, color=INK, lw=1, ls="--", label="the cut")]
     cluster_legend(axes, result.labels if k <= count else result.labels[:0], ranks, line)
     sizes = [f"{1 if node < rows else tree[node - rows, 3]:,.0f}" for node in branches]
-    axes.set_xticks(range(count), sizes, size=8)
-    axes.tick_params("x", length=0, pad=7, rotation=90 * (count * max(map(len, sizes)) > 80))
+    name_ticks(axes.xaxis, range(count), sizes)
+    is_crowded = count * max(map(len, sizes)) > 80
+    axes.tick_params("x", labelsize=8, length=0, pad=7, rotation=90 if is_crowded else 0)
     axes.spines["bottom"].set_visible(False)
     linkage = result.parameters.get("linkage")
     how = f"merges by {linkage} linkage" if linkage else "divides the widest cluster"
-    too_low = f"; the cut lies below these {count} branches" * (k > count)
+    too_low = f"; the cut lies below these {count} branches" if k > count else ""
     axes.set(
         title=f"{result.title} {how}: {wording.count(k, 'cluster')}{too_low}",
         xlabel="rows in each branch",

@@ -28,6 +28,7 @@ from densweep.stats.overlap import cluster_sizes
 from densweep.study.method_results import Result
 
 _MOST_ROWS, _MOST_PANELS, _MOST_GRID_LINES = 3000, 3, 60
+_MOST_OUTLINED_UNITS = 100  # an SVG holds more as pixels
 _TINT = 0.25
 
 
@@ -55,11 +56,12 @@ def dense_units_figure(compared: Compared) -> Figure:
     notes = [
         rule,
         "Of the sets of columns that have dense units, this one labels the most rows."
-        * (len(clusters) < len(result.details["subspaces"])),
-        "Each panel shows the units' shadow on two of its columns." * (len(columns) > 2),
-        "Grey units label no rows: other clusters come first." * (NOISE in own.tolist()),
+        if len(clusters) < len(result.details["subspaces"])
+        else "",
+        "Each panel shows the units' shadow on two of its columns." if len(columns) > 2 else "",
+        "Grey units label no rows: other clusters come first." if NOISE in own else "",
         compared.sample_note(result),
-        sample_note(len(drawn), len(labels)) * bool(pairs),
+        sample_note(len(drawn), len(labels)) if pairs else "",
     ]
     everywhere = wording.count(compared.table.shape[1], "column")
     title = f"CLIQUE's dense units, in {len(columns):,} of {everywhere}"
@@ -108,7 +110,7 @@ def _draw_grid(axes: Any, edges: np.ndarray, units: np.ndarray, ranks: np.ndarra
     across, up = edges[0][x[:, None] + [0, 1, 1, 0]], edges[1][y[:, None] + [0, 0, 1, 1]]
     colors = [look(rank)["color"] for rank in ranks]
     boxes = PolyCollection(list(np.dstack([across, up])), facecolors=colors, alpha=_TINT, lw=0)
-    axes.add_collection(boxes).set_rasterized(True)
+    axes.add_collection(boxes).set_rasterized(len(colors) > _MOST_OUTLINED_UNITS)
     if edges.shape[1] <= _MOST_GRID_LINES:
         axes.vlines(edges[0], *edges[1, [0, -1]], color=PALE, lw=0.4, zorder=1)
         axes.hlines(edges[1], *edges[0, [0, -1]], color=PALE, lw=0.4, zorder=1)

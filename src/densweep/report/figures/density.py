@@ -71,7 +71,7 @@ def density_figure(compared: Compared) -> Figure:
     notes = [
         "Each row climbs to a peak of the density, its attractor, and is noise if that lies below "
         "the threshold.",
-        f"Stars mark the highest attractor of {which}." * bool(len(ranks)),
+        f"Stars mark the highest attractor of {which}." if len(ranks) else "",
         f"The bandwidth is {result.parameters['bandwidth']} ({compared.unit}).",
         compared.sample_note(result),
         sample_note(len(view.rows), len(result.rows)),
@@ -106,7 +106,7 @@ def _draw_places(
     if not frame.view.y_label:
         axes.plot(points[:, 0], density, ".", color=INK, ms=3, rasterized=True)
         axes.plot(stars[:, 0], heights, **_STAR)
-        axes.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 2.5, 5, 10]))
+        axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]))
         axes.set(ylabel=_DENSITY, ylim=(0, top))
         return
     levels = MaxNLocator(8).tick_values(0, density.max())

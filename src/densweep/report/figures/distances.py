@@ -29,7 +29,8 @@ def k_distance_figure(core: list[np.ndarray], cell: dict[str, Any], unit: str) -
     for distances, (name, color, dashes) in zip(
         core, [("real", BLUE, "-"), ("shuffled", ORANGE, "--")], strict=False
     ):
-        curve = np.quantile(distances, shares, method="inverted_cdf")
+        places = np.maximum(np.ceil(shares * len(distances)).astype(int) - 1, 0)
+        curve = np.sort(distances)[places]  # far quicker than so many quantiles
         label = f"{name}: {wording.percent(np.mean(distances <= cell['eps']))} of the rows are core"
         axes.plot(100 * shares, curve, color=color, ls=dashes, label=label)
         top = np.max(curve[:-10], initial=top, where=np.isfinite(curve[:-10]))

@@ -49,7 +49,9 @@ class Frame:
             axes.set_yticks([])
         if self.view.is_map:
             axes.xaxis.set_major_formatter(lambda east, _: _degrees(east - 360 * (east > 180)))
-            axes.yaxis.set_major_formatter(lambda north, _: _degrees(north) * int(abs(north) <= 90))
+            axes.yaxis.set_major_formatter(
+                lambda north, _: _degrees(north) if abs(north) <= 90 else ""
+            )
 
     @property
     def labels(self) -> dict[str, str]:

@@ -30,13 +30,13 @@ def partitions_figure(compared: Compared) -> Figure:
     # The smallest sample lies within all the others.
     view = compared.view(min((result.rows for result in ran), key=len), _MOST_ROWS)
     frame = Frame(view, ran[0].labels_of(view.rows) != NOISE, height / width)
+    follows_dbscan = len(ran) > 1 and ran[0].method == "dbscan"
     notes = [
         "Crosses are noise.",
-        "Colours follow DBSCAN's clusters where they overlap."
-        * (len(ran) > 1 and ran[0].method == "dbscan"),
+        "Colours follow DBSCAN's clusters where they overlap." if follows_dbscan else "",
         sample_note(len(view.rows), len(compared.table)),
         frame.note,
-        f"Skipped, for the reasons in methods.csv: {', '.join(skipped)}." * bool(skipped),
+        f"Skipped, for the reasons in methods.csv: {', '.join(skipped)}." if skipped else "",
     ]
     tall = 0.6 + down * (height + 0.5)
     figure, panels = new_figure("The same rows, by each method", notes, tall, (down, across))

@@ -1,6 +1,5 @@
 """The look that all figures share, and how they are saved."""
 
-import io
 import textwrap
 import threading
 import warnings
@@ -11,23 +10,26 @@ from typing import Any
 
 import numpy as np
 from matplotlib import style
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
-from PIL import Image
+from matplotlib.ticker import FixedFormatter, FixedLocator
 
+from densweep.report.figures.formats import POINTS_AN_INCH, Canvas, as_png, as_svg, text_size
+from densweep.report.figures.panel import Panel, freeze
 from densweep.report.palette import FAINT, INK, SOFT_INK
 
 WIDTH = 10  # inches, of every figure, so that their letters come out alike on a page
 _MARGIN, _TITLE_HEIGHT, _NOTE_HEIGHT = 0.08, 0.26, 0.17  # inches
 _NOTE_LETTERS_AN_INCH = 14
+_MOST_STEPS_UP = 6  # on a y axis, whose ticks are fixed before its height is known
+_FORMATS = {"png": as_png, "svg": as_svg}
 
 _SETTINGS = {
     "figure.dpi": 150,
     "figure.constrained_layout.w_pad": _MARGIN,
     "figure.constrained_layout.h_pad": 0.06,
     "font.size": 10,
+    "axes.facecolor": "none",
     "axes.titlesize": 10.5,
     "axes.titlelocation": "left",
     "axes.titley": 1.0,
@@ -41,6 +43,7 @@ _SETTINGS = {
     "legend.fontsize": 9,
     "legend.title_fontsize": 9,
     "text.color": INK,
+    "text.hinting": "no_hinting",  # quicker, and letters are as wide as in the SVG
     "text.parse_math": False,  # a $ in a column name is a dollar sign
     "svg.fonttype": "none",  # text stays text, and the viewer finds a font for any script
     "svg.hashsalt": "densweep",
@@ -54,11 +57,7 @@ def own_style() -> Iterator[None]:
 
     Matplotlib reads them while a figure is built, so this decorates each function that builds one.
     """
-    with (
-        _ONE_AT_A_TIME,
-        style.context(["default", _SETTINGS]),
-        warnings.catch_warnings(),
-    ):
+    with _ONE_AT_A_TIME, style.context(["default", _SETTINGS]), warnings.catch_warnings():
         # A letter that the font lacks is a box in the PNG. The reader can do nothing about it.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         yield
@@ -71,13 +70,16 @@ def new_figure(
     lines = textwrap.wrap(" ".join(filter(None, notes)), WIDTH * _NOTE_LETTERS_AN_INCH)
     whole = height + 2 * _MARGIN + _TITLE_HEIGHT + _NOTE_HEIGHT * len(lines)
     figure = Figure(figsize=(WIDTH, whole))
-    FigureCanvasAgg(figure)
+    Canvas(figure)
     figure.set_layout_engine("constrained", rect=(0, 0, 1, height / whole))
     left, top = _MARGIN / WIDTH, 1 - _MARGIN / whole
     figure.text(left, top, title, va="top", size=12, weight="bold")
     below = top - _TITLE_HEIGHT / whole
     figure.text(left, below, "\n".join(lines), va="top", size=9, color=SOFT_INK)
-    return figure, figure.subplots(*shape, squeeze=False, **options)
+    panels = figure.subplots(*shape, squeeze=False, subplot_kw={"axes_class": Panel}, **options)
+    for axes in panels.flat:
+        axes.locator_params("y", nbins=_MOST_STEPS_UP)
+    return figure, panels
 
 
 def write_instead(axes: Any, reason: str) -> None:
@@ -93,7 +95,7 @@ def shortened(name: str, inches: float = 3.3) -> str:
     """One line of at most this width. Long names often differ at the end, so the middle goes."""
     shown = name = "".join(letter if letter.isprintable() else " " for letter in name)
     kept = len(name)
-    while (width := _inches(shown)) > inches and kept > 2:
+    while (width := text_size(shown, FontProperties())[0] / POINTS_AN_INCH) > inches and kept > 2:
         kept = max(min(kept - 1, int(kept * inches / width)), 2)
         shown = f"{name[: kept - kept // 2]}…{name[-(kept // 2) :]}"
     return shown
@@ -109,6 +111,11 @@ def space_ticks(axes: Any, inches: float) -> None:
     axes.locator_params("x", nbins=across, steps=steps, min_n_ticks=min(across, 2))
 
 
+def name_ticks(axis: Any, places: Sequence[int], names: Sequence[str]) -> None:
+    """As `set_ticks` does, but without building the artists of every tick."""
+    axis.set(major_locator=FixedLocator(places), major_formatter=FixedFormatter(names))
+
+
 def save(figure: Figure, paths: Sequence[Path]) -> None:
     files = rendered(figure, [path.suffix[1:] for path in paths])
     for path in paths:
@@ -117,27 +124,21 @@ def save(figure: Figure, paths: Sequence[Path]) -> None:
 
 @own_style()
 def rendered(figure: Figure, formats: Iterable[str]) -> dict[str, bytes]:
-    """The bytes of the figure's file in each of the formats, "png" or "svg"."""
-    figure.canvas.draw()
-    figure.set_layout_engine(None)  # the other formats keep this layout
-    files = {name: io.BytesIO() for name in sorted(formats)}
-    for name, file in files.items():
-        if name == "png":
-            _in_few_colors(figure).save(file, name, dpi=(figure.dpi, figure.dpi))
-        else:
-            figure.savefig(file, format=name, metadata={"Date": None})
-    return {name: file.getvalue() for name, file in files.items()}
+    """The bytes of the figure's file in each of the formats, "png" or "svg".
+
+    This finishes the figure: later changes to its axes or legends are not drawn.
+    """
+    if layout := figure.get_layout_engine():
+        freeze(figure)
+        layout.execute(figure)
+        figure.set_layout_engine(None)  # every format keeps this layout
+    return {name: _FORMATS[name](figure) for name in formats}
 
 
-def _in_few_colors(figure: Any) -> Image.Image:
-    """A third of the bytes, which counts in a page that embeds every figure."""
-    pixels = Image.fromarray(np.asarray(figure.canvas.buffer_rgba())).convert("RGB")
-    image = pixels.quantize(method=Image.Quantize.FASTOCTREE)
-    colors = np.array(image.getpalette(), np.uint8).reshape(-1, 3)
-    colors[np.asarray(image)[0, 0]] = 255  # the paper was averaged with its palest neighbours
-    image.putpalette(colors.tobytes())
-    return image
-
-
-def _inches(text: str) -> float:
-    return text_to_path.get_text_width_height_descent(text, FontProperties(), False)[0] / 72
+@own_style()
+def warm_up() -> None:
+    """Load the fonts and the writers, so that processes forked from this one need not."""
+    figure, ((axes,),) = new_figure("Title", ["A note."], 1)
+    axes.plot([0, 1], "o", label="rows", rasterized=True)
+    axes.legend()
+    rendered(figure, ["png", "svg"])

@@ -11,7 +11,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from densweep.report import wording
-from densweep.report.figures.style import new_figure, own_style
+from densweep.report.figures.style import name_ticks, new_figure, own_style
 from densweep.report.palette import INK
 
 _MOST_ANNOTATED = 12
@@ -41,7 +41,7 @@ def sweep_figure(sweep: list[dict[str, Any]], marked: dict[str, Any], unit: str)
     longest = max(len(f"{clusters.max():,}"), len("100%"))
     is_annotated = max(len(eps), len(min_pts)) <= _MOST_ANNOTATED and longest * len(eps) <= letters
     is_marked = marked["eps"] in eps and marked["min_pts"] in min_pts
-    notes = [f"The outlined cell is {wording.setting(marked)}." * is_marked]
+    notes = [f"The outlined cell is {wording.setting(marked)}." if is_marked else ""]
     height, shape = 2.0 + 0.75 * min(len(min_pts), 8), (2, len(variants))
     figure, panels = new_figure(
         "DBSCAN at each setting", notes, height, shape, sharex=True, sharey=True
@@ -63,10 +63,10 @@ def sweep_figure(sweep: list[dict[str, Any]], marked: dict[str, Any], unit: str)
                 None if is_count else PercentFormatter(1),
             )
             figure.colorbar(image, ax=row, label=name, ticks=ticks, format=form, pad=0.02)
-        row[0].set_yticks(*_ticks(min_pts, 12))
+        name_ticks(row[0].yaxis, *_ticks(min_pts, 12))
         row[0].set_ylabel("MinPts (rows)")
     for axes in panels[-1]:
-        axes.set_xticks(*_ticks(eps, letters // (2 + max(len(str(each)) for each in eps))))
+        name_ticks(axes.xaxis, *_ticks(eps, letters // (2 + max(len(str(each)) for each in eps))))
         axes.set_xlabel(f"eps ({unit})")
     return figure
 
