@@ -1,5 +1,6 @@
 """CHAMELEON on generated shapes, and its cuts and merges against exhaustive searches."""
 
+import sys
 from itertools import combinations, product
 
 import numpy as np
@@ -160,6 +161,16 @@ def test_every_metric_parts_two_groups(metric):
         table, k=2, neighbors=65, metric=metric, p=3 if metric == "minkowski" else None
     )
     assert np.array_equal(found.labels, truth)
+
+
+def test_a_missing_pymetis_costs_this_method_alone(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pymetis", None)
+    for name in "chameleon", "hierarchical.bisection":
+        monkeypatch.delitem(sys.modules, f"densweep.methods.{name}")
+    table = np.random.default_rng(0).random((50, 2))
+    with pytest.raises(densweep.InputError, match="CHAMELEON needs the package pymetis"):
+        chameleon(table, k=2)
+    assert densweep.cluster(table, "agnes", k=2).clusters == 2
 
 
 def test_the_unit_of_length_changes_nothing():

@@ -14,6 +14,7 @@ from densweep.methods.hierarchical.bisection import (
     components,
     edge_starts,
     halves,
+    load_metis,
     partition,
     subgraph,
 )
@@ -75,6 +76,7 @@ def fit(
         if value is not None:
             require_whole(value, name, 1)
     require_number(alpha, "alpha", or_zero=True)
+    load_metis()
     k = cluster_count(data, k)
     distinct = distinct_rows(data.source)
     nodes = len(distinct.first)

@@ -1,16 +1,30 @@
 """Light cuts through a weighted graph, which is a symmetric sparse array."""
 
+from types import ModuleType
+
 import numpy as np
-import pymetis
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components, dijkstra, maximum_flow
 
+from densweep.errors import InputError
 from densweep.methods.shared.method import by_first_row, members_of
 
 _TOTAL_WEIGHT = 1e9  # METIS and the flow add weights in 32 bits
 _HEAVIEST = 100  # times the median weight; heavier edges would round the light ones away
 _FREE_HOPS = 4  # how far a cut may move from where METIS put it
 _WEAK, _SMALLEST_CORE = 0.2, 5  # a share of a part's mean weight, and a number of nodes
+
+
+def load_metis() -> ModuleType:
+    """Some platforms have no wheel of pymetis, and nothing else in densweep needs it."""
+    try:
+        import pymetis
+    except ImportError as error:
+        raise InputError(
+            f"CHAMELEON needs the package pymetis, which cannot be imported ({error}). "
+            "`pip install pymetis` adds it, and may need a C++ compiler."
+        ) from None
+    return pymetis
 
 
 def subgraph(graph: csr_array, nodes: np.ndarray) -> csr_array:
@@ -45,6 +59,7 @@ def partition(graph: csr_array, most_nodes: int, seed: int) -> np.ndarray:
 
 def halves(graph: csr_array, seed: int) -> np.ndarray:
     """Each node's side in a light cut into two equal halves."""
+    pymetis = load_metis()
     whole = pymetis.zero_copy_dtype()
     found = pymetis.part_graph(
         2,
