@@ -1,4 +1,4 @@
-"""DBSCAN at one setting, with row weights, and the labelling of new rows."""
+"""The steps of `labelling` on points, through the k-d tree."""
 
 import numpy as np
 
@@ -81,8 +81,8 @@ def _label_by_reach(
     workers: Workers,
 ) -> None:
     """Give the `wanted` positions, in `labels`, the lowest core label in reach."""
-    offered = core_labels.take(tree.order).astype(np.float64)
-    offered[offered == NOISE] = np.inf
-    lowest = lowest_label(asking, wanted, tree, offered, beyond, workers)
+    by_position = core_labels.take(tree.order).astype(np.float64)
+    by_position[by_position == NOISE] = np.inf
+    lowest = lowest_label(asking, wanted, tree, by_position, beyond, workers)
     reached = np.flatnonzero(np.isfinite(lowest))
     labels[asking.order[reached]] = lowest[reached]

@@ -55,15 +55,15 @@ def spanning_tree(matrix: np.ndarray, core: np.ndarray) -> Lists:
     rows = len(matrix)
     parent, height = np.zeros(rows, np.uint32), np.full(rows, np.inf)
     floor = core.copy()  # infinite once a row is in the tree, so that no edge reaches it again
-    offer = np.full(rows, np.inf)
+    cheapest = np.full(rows, np.inf)
     for _ in range(rows):
-        row = int(offer.argmin())
-        if offer[row] == np.inf:  # nothing is in reach: start another tree
+        row = int(cheapest.argmin())
+        if cheapest[row] == np.inf:  # nothing is in reach: start another tree
             row = int(floor.argmin())
             if floor[row] == np.inf:
                 break
-        height[row], offer[row], floor[row] = offer[row], np.inf, np.inf
+        height[row], cheapest[row], floor[row] = cheapest[row], np.inf, np.inf
         edges = np.maximum(np.maximum(matrix[row], floor), core[row])
-        improved = np.flatnonzero(edges < offer)
-        offer[improved], parent[improved] = edges[improved], row
+        improved = np.flatnonzero(edges < cheapest)
+        cheapest[improved], parent[improved] = edges[improved], row
     return Lists(0, parent.reshape(-1, 1), height.reshape(-1, 1))

@@ -48,8 +48,8 @@ def complete_forest(
 ) -> None:
     """Link a forest that has no links yet. Lists of any depth will do; they only save time."""
     rows, nodes = len(tree.order), len(tree.nodes)
-    parts = subtrees(tree, workers.share(rows))
-    part_end = np.zeros(nodes, np.uint32)
+    tops = subtrees(tree, workers.share(rows))
+    subtree_end = np.zeros(nodes, np.uint32)
 
     def bridge(top: int, searched_end: np.ndarray, forest: Forest) -> None:
         summary = _Summary(np.empty(nodes, np.uint32), np.empty(nodes))
@@ -58,22 +58,22 @@ def complete_forest(
 
     def within(top: int) -> None:
         link_lists(forest, lists, *span(tree, top), True)
-        bridge(top, part_end, forest)
-        part_end[top : tree.after[top]] = tree.after[top]
+        bridge(top, subtree_end, forest)
+        subtree_end[top : tree.after[top]] = tree.after[top]
 
-    workers.map("Linking rows", within, parts)
-    if len(parts) == 1:
+    workers.map("Linking rows", within, tops)
+    if len(tops) == 1:
         return
-    for top in parts:
+    for top in tops:
         link_lists(forest, lists, *span(tree, top), False)
 
-    # In many columns the parts touch everywhere. Each thread then links some leaves in a copy.
+    # In many columns the subtrees touch everywhere. Each thread then links some leaves in a copy.
     shares = min(workers.threads, _MOST_COPIES) if tree.measure.coordinates >= _WIDE else 1
     forests = [forest, *(copy_of(forest) for _ in range(shares - 1))]
     owner = (np.arange(nodes) // _NODES_IN_A_TURN) % shares
     workers.map(
-        "Linking parts",
-        lambda share: bridge(0, np.where(owner == share, part_end, nodes), forests[share]),
+        "Linking subtrees",
+        lambda share: bridge(0, np.where(owner == share, subtree_end, nodes), forests[share]),
         range(shares),
     )
     for copy in forests[1:]:

@@ -25,7 +25,7 @@ def deep_hierarchies(
     tree: Tree, min_pts: Sequence[int], resolution: Resolution, workers: Workers
 ) -> dict[int, Hierarchy]:
     rows, depth = len(tree.order), max(min_pts) - 1
-    parts = subtrees(tree, min(_ENTRIES_AT_ONCE // depth, workers.share(rows)))
+    tops = subtrees(tree, min(_ENTRIES_AT_ONCE // depth, workers.share(rows)))
     reach = lanes.padded(rows)
     if 0 < len(resolution.steps) * len(min_pts) <= _MOST_COUNTED_CELLS:
         core = np.array([_core_by_counting(tree, each, resolution, workers) for each in min_pts])
@@ -36,7 +36,7 @@ def deep_hierarchies(
             lists = selected_lists(tree, top, min_pts, reach, resolution, workers.cancelled)
             core[:, slice(*span(tree, top))] = [lists.core_distances(each) for each in min_pts]
 
-        workers.map("Finding core distances", measure, parts)
+        workers.map("Finding core distances", measure, tops)
     reach[:] = core.max(axis=0)  # a border row's neighbours are nearer than its core distance
 
     seeds = find_lists(tree, _SEED_DEPTH, resolution, workers)
@@ -50,7 +50,7 @@ def deep_hierarchies(
         lists = selected_lists(tree, top, min_pts, reach, resolution, workers.cancelled)
         return [condenser.place(lists) for condenser in condensers]
 
-    placed = workers.map("Placing border rows", place, parts)
+    placed = workers.map("Placing border rows", place, tops)
     return {
         each: condensers[at].finish([claims[at] for claims in placed], tree.units)
         for at, each in enumerate(min_pts)

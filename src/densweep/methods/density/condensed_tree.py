@@ -25,10 +25,10 @@ class ClusterTree(NamedTuple):
     joins: np.ndarray  # and from which eps
 
 
-class _Parts(NamedTuple):
-    """The rows and then the hierarchy's groups. Each merges into a group that lasts longer."""
+class _Dendrogram(NamedTuple):
+    """Its nodes are the rows and then the hierarchy's groups. A parent is always a group."""
 
-    target: np.ndarray
+    parent: np.ndarray
     height: np.ndarray
     size: np.ndarray  # the rows that it has taken in so far
     current: np.ndarray  # its cluster, once it is large enough
@@ -41,8 +41,8 @@ def condensed_tree(hierarchy: Hierarchy, min_size: int) -> ClusterTree:
     rows, groups = len(hierarchy.core), len(hierarchy.parent)
     count = rows + groups
     current, arrival, cluster = np.full((3, count), _NONE)
-    parts = _Parts(
-        target=rows + np.concatenate([_group_once_core(hierarchy), hierarchy.parent]),
+    nodes = _Dendrogram(
+        parent=rows + np.concatenate([_group_once_core(hierarchy), hierarchy.parent]),
         height=np.concatenate([hierarchy.core, hierarchy.height]),
         size=np.repeat([1, 0], [rows, groups]),
         current=current,
@@ -50,10 +50,10 @@ def condensed_tree(hierarchy: Hierarchy, min_size: int) -> ClusterTree:
         arrival=arrival,
     )
     # The last group merges into nothing. It takes in whatever is still apart at an infinite eps.
-    parts.target[np.isinf(parts.height)] = count - 1
+    nodes.parent[np.isinf(nodes.height)] = count - 1
     most = 2 * (rows // min_size)
     tree = ClusterTree(np.arange(most), np.empty(most), cluster, np.empty(count))
-    found = _condense(parts, np.argsort(parts.height[:-1]), min_size, tree)
+    found = _condense(nodes, np.argsort(nodes.height[:-1]), min_size, tree)
     return ClusterTree(tree.parent[:found], tree.start[:found], cluster[:rows], tree.joins[:rows])
 
 
@@ -66,53 +66,53 @@ def _group_once_core(hierarchy: Hierarchy) -> np.ndarray:
 
 
 @Kernel
-def _condense(parts: _Parts, by_height: np.ndarray, min_size: int, tree: ClusterTree) -> int:
+def _condense(nodes: _Dendrogram, by_height: np.ndarray, min_size: int, tree: ClusterTree) -> int:
     """Return the number of clusters."""
     found = stop = 0
     while stop < len(by_height):
-        start, eps = stop, parts.height[by_height[stop]]
-        while stop < len(by_height) and parts.height[by_height[stop]] == eps:
-            _merge(parts, by_height[stop])
+        start, eps = stop, nodes.height[by_height[stop]]
+        while stop < len(by_height) and nodes.height[by_height[stop]] == eps:
+            _merge(nodes, by_height[stop])
             stop += 1
-        for part in by_height[start:stop]:
-            group = parts.target[part]
-            if parts.size[group] >= min_size:
-                found = _settle(parts, group, eps, tree, found)
-                _hand_over(parts, part, parts.current[group], eps, tree)
-    # A part that merged into a small group joins its first cluster when that group does.
-    for part in by_height[::-1]:
-        if tree.cluster[part] == _NONE:
-            group = parts.target[part]
-            tree.cluster[part], tree.joins[part] = tree.cluster[group], tree.joins[group]
+        for node in by_height[start:stop]:
+            group = nodes.parent[node]
+            if nodes.size[group] >= min_size:
+                found = _settle(nodes, group, eps, tree, found)
+                _hand_over(nodes, node, nodes.current[group], eps, tree)
+    # A node that merged into a small group joins its first cluster when that group does.
+    for node in by_height[::-1]:
+        if tree.cluster[node] == _NONE:
+            group = nodes.parent[node]
+            tree.cluster[node], tree.joins[node] = tree.cluster[group], tree.joins[group]
     return found
 
 
 @helper
-def _merge(parts: _Parts, part: int) -> None:
-    group = parts.target[part]
-    parts.size[group] += parts.size[part]
-    if parts.current[part] != _NONE:
-        parts.arrived[group] += 1
-        parts.arrival[group] = parts.current[part]
+def _merge(nodes: _Dendrogram, node: int) -> None:
+    group = nodes.parent[node]
+    nodes.size[group] += nodes.size[node]
+    if nodes.current[node] != _NONE:
+        nodes.arrived[group] += 1
+        nodes.arrival[group] = nodes.current[node]
 
 
 @helper
-def _settle(parts: _Parts, group: int, eps: float, tree: ClusterTree, found: int) -> int:
+def _settle(nodes: _Dendrogram, group: int, eps: float, tree: ClusterTree, found: int) -> int:
     """A group continues the one cluster in it. With none or several, it starts a new one."""
-    own = parts.current[group]
-    if parts.arrived[group] + (own != _NONE) == 1:
-        cluster = parts.arrival[group] if own == _NONE else own
+    own = nodes.current[group]
+    if nodes.arrived[group] + (own != _NONE) == 1:
+        cluster = nodes.arrival[group] if own == _NONE else own
     else:
         cluster, found = found, found + 1
         tree.start[cluster] = eps
-    _hand_over(parts, group, cluster, eps, tree)
-    parts.current[group], parts.arrived[group] = cluster, 0
+    _hand_over(nodes, group, cluster, eps, tree)
+    nodes.current[group], nodes.arrived[group] = cluster, 0
     return found
 
 
 @helper
-def _hand_over(parts: _Parts, part: int, cluster: int, eps: float, tree: ClusterTree) -> None:
-    if parts.current[part] == _NONE:
-        tree.cluster[part], tree.joins[part] = cluster, eps
+def _hand_over(nodes: _Dendrogram, node: int, cluster: int, eps: float, tree: ClusterTree) -> None:
+    if nodes.current[node] == _NONE:
+        tree.cluster[node], tree.joins[node] = cluster, eps
     else:
-        tree.parent[parts.current[part]] = cluster
+        tree.parent[nodes.current[node]] = cluster

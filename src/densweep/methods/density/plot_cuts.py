@@ -3,8 +3,8 @@
 import numpy as np
 
 from densweep.engine.hierarchy import NOISE
-from densweep.methods.density.offers import NOBODY
 from densweep.methods.density.reachability import Reachability
+from densweep.methods.density.seed_list import NOBODY
 from densweep.methods.density.steep_areas import innermost, steep_valleys
 from densweep.stats.setting.digits import rounded
 

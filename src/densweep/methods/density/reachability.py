@@ -1,7 +1,7 @@
 """OPTICS's order of the rows, with the distance at which each is reached.
 
-A visited row *offers* every other row max(its core distance, their distance). The row with the
-least offer is visited next. Ties go to the lowest row, and among equal offers the first stands.
+The reachability distance from a visited row to another is max(its core distance, their distance).
+The row with the least is visited next. Ties go to the lowest row, and to its earliest predecessor.
 """
 
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from densweep.engine.tree.neighbors import find_lists
 from densweep.engine.tree.resolution import EVERY_EPS, Resolution
 from densweep.engine.tree.selection import selected_lists
 from densweep.engine.workers import Workers
-from densweep.methods.density.offers import NOBODY, visit_rows
+from densweep.methods.density.seed_list import NOBODY, visit_rows
 
 _ENTRIES_AT_ONCE = 1_000_000  # of deep neighbour lists, for each thread
 
@@ -53,9 +53,9 @@ def _from_matrix(matrix: np.ndarray, min_pts: int, max_eps: float) -> Reachabili
         at = reach[waiting].argmin()
         ordering[step] = row = waiting[at]
         waiting = np.delete(waiting, at)
-        offers = np.maximum(matrix[row].take(waiting), core[row])
-        taken = np.flatnonzero((offers < reach[waiting]) & (offers <= max_eps))
-        reach[waiting[taken]], predecessor[waiting[taken]] = offers[taken], row
+        from_row = np.maximum(matrix[row].take(waiting), core[row])
+        taken = np.flatnonzero((from_row < reach[waiting]) & (from_row <= max_eps))
+        reach[waiting[taken]], predecessor[waiting[taken]] = from_row[taken], row
     return Reachability(ordering, reach, core, predecessor)
 
 
@@ -95,5 +95,5 @@ def _core_distances(
         lists = selected_lists(tree, top, [min_pts], radius, resolution, workers.cancelled)
         return lists.core_distances(min_pts).copy()
 
-    parts = subtrees(tree, min(_ENTRIES_AT_ONCE // min_pts, workers.share(rows)))
-    return np.concatenate(workers.map("Finding core distances", measure, parts))
+    tops = subtrees(tree, min(_ENTRIES_AT_ONCE // min_pts, workers.share(rows)))
+    return np.concatenate(workers.map("Finding core distances", measure, tops))

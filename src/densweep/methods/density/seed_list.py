@@ -1,9 +1,10 @@
-"""OPTICS's visits on the k-d tree, with each offer put off until it could matter.
+"""OPTICS's seed list on the k-d tree, with each update put off until it could matter.
 
-Distances are divided into *bands*. A visited row stays in the queue, and makes its offers of one
-band when no unvisited row can be reached in a lower one. By then most rows around it are visited,
-and the tree skips them. Within a band, rows make offers in the order of their visits, so the result
-is that of making every offer at once, ties included.
+In the paper, a visited row at once updates the reachability of the rows around it. Here distances
+are divided into *bands*. A visited row stays in the queue, and makes its updates of one band when
+no unvisited row can be reached in a lower one. By then most rows around it are visited, and the
+tree skips them. Within a band, rows update in the order of their visits, so the result is the
+paper's, ties included.
 """
 
 import math
@@ -51,10 +52,10 @@ class _State(NamedTuple):
 
     core: np.ndarray  # by position
     home: np.ndarray  # by position: its leaf
-    band: np.ndarray  # by position: the band of its next offers, or -1 until it is visited
-    to_beat: np.ndarray  # by position: its least offer so far, or 0 once it is visited
-    easiest: np.ndarray  # by node: no less than its rows' largest `to_beat`
-    queue: Tournament  # unvisited rows by offer and row; visited ones by band and turn
+    band: np.ndarray  # by position: the band of its next updates, or -1 until it is visited
+    to_beat: np.ndarray  # by position: its reachability so far, or 0 once it is visited
+    most_to_beat: np.ndarray  # by node: no less than its rows' largest `to_beat`
+    queue: Tournament  # unvisited rows by reachability and row; visited ones by band and turn
 
 
 def visit_rows(tree: Tree, core: np.ndarray, max_eps: float, workers: Workers) -> Visits:
@@ -67,7 +68,7 @@ def visit_rows(tree: Tree, core: np.ndarray, max_eps: float, workers: Workers) -
         home=np.repeat(leaves, sizes[leaves]),
         band=np.full(rows, -1, np.int8),
         to_beat=lanes.padded(rows),
-        easiest=np.full(len(sizes), bands.limit[-1]),
+        most_to_beat=np.full(len(sizes), bands.limit[-1]),
         queue=new_tournament(np.full(rows, np.inf), tree.order),
     )
     state.to_beat[:] = bands.limit[-1]
@@ -83,10 +84,10 @@ def _bands(tree: Tree, core: np.ndarray, max_eps: float) -> _Bands:
     low = np.quantile(positive, 0.05, method="lower") if len(positive) else spacing
     with np.errstate(over="ignore"):
         ladder = np.unique(low * _BAND_RATIO ** np.arange(float(_MOST_BANDS)))
-    tops = [top for top in ladder.tolist() if top < max_eps]
+    ceilings = [step for step in ladder.tolist() if step < max_eps]
     is_bounded = math.isfinite(max_eps)
-    limit = Resolution.for_eps([*tops, max_eps] if is_bounded else tops, tree.units).steps
-    return _Bands(np.array([-1.0, *tops]), limit if is_bounded else np.append(limit, np.inf))
+    limit = Resolution.for_eps([*ceilings, max_eps] if is_bounded else ceilings, tree.units).steps
+    return _Bands(np.array([-1.0, *ceilings]), limit if is_bounded else np.append(limit, np.inf))
 
 
 @Kernel
@@ -102,7 +103,7 @@ def _visit(tree: Tree, bands: _Bands, state: _State, visits: Visits, cancelled: 
             band, least_left = 0, state.core[position]
         else:
             band = as_int(state.band[position])
-            least_left = _make_offers(tree, state, visits, position, bands.limit[band])
+            least_left = _update(tree, state, visits, position, bands.limit[band])
         while band < len(bands.limit) and least_left >= bands.limit[band]:
             band += 1
         state.band[position] = band
@@ -110,33 +111,33 @@ def _visit(tree: Tree, bands: _Bands, state: _State, visits: Visits, cancelled: 
 
 
 @helper
-def _make_offers(tree: Tree, state: _State, visits: Visits, position: int, limit: float) -> float:
-    """Make a row's offers below `limit`. Return a bound below those that are left to make."""
+def _update(tree: Tree, state: _State, visits: Visits, position: int, limit: float) -> float:
+    """Make a row's updates below `limit`. Return a bound below those that are left to make."""
     home, core = leaf_at(tree, state.home[position]), state.core[position]
     lane, node, left = position - home.start, as_int(0), lanes.full(np.inf)
     # Under a plain norm, measuring a few leaves is quicker than testing their boxes.
     unboxed = 4 * WIDTH if tree.measure.formula <= CAPPED and not tree.measure.sketched else 0
     while node < len(tree.nodes):
         least = core
-        if least < state.easiest[node] and leaf_at(tree, node).size > unboxed:
+        if least < state.most_to_beat[node] and leaf_at(tree, node).size > unboxed:
             least = max(core, lanes.lane(gaps_to(tree, home, node), lane))
-        if least >= state.easiest[node]:
+        if least >= state.most_to_beat[node]:
             node = as_int(tree.after[node])
         elif least >= limit:
             node, left = as_int(tree.after[node]), lanes.smaller(left, least)
         elif is_leaf(tree, node):
             leaf = leaf_at(tree, node)
-            offers = lanes.larger(distances_to(tree, leaf, home, lane), core)
-            better = (offers < lanes.load(state.to_beat, leaf.start)) & leaf.occupied
-            due = better & (offers < limit)
-            left = lanes.where(better & ~due, lanes.smaller(left, offers), left)
+            reach = lanes.larger(distances_to(tree, leaf, home, lane), core)
+            better = (reach < lanes.load(state.to_beat, leaf.start)) & leaf.occupied
+            due = better & (reach < limit)
+            left = lanes.where(better & ~due, lanes.smaller(left, reach), left)
             if due:
-                _accept(tree, state, visits, leaf, offers, due, position)
+                _accept(tree, state, visits, leaf, reach, due, position)
                 _refresh(tree, state, node)
             node += 1
         else:
             one, other = children(tree, node)
-            state.easiest[node] = max(state.easiest[one], state.easiest[other])
+            state.most_to_beat[node] = max(state.most_to_beat[one], state.most_to_beat[other])
             node += 1
     least = np.inf
     for lane in range(WIDTH):
@@ -146,14 +147,14 @@ def _make_offers(tree: Tree, state: _State, visits: Visits, position: int, limit
 
 @helper
 def _accept(
-    tree: Tree, state: _State, visits: Visits, leaf: Leaf, offers: Lanes, due: int, source: int
+    tree: Tree, state: _State, visits: Visits, leaf: Leaf, reach: Lanes, due: int, source: int
 ) -> None:
-    distances = true_distance(tree.units, offers)
+    distances = true_distance(tree.units, reach)
     while due:
         lane, due = lanes.first_lane(due), due & due - 1
         position, distance = leaf.start + lane, lanes.lane(distances, lane)
-        state.to_beat[position] = lanes.lane(offers, lane)
-        if distance < state.queue.key[position]:  # the root can make unequal offers equal
+        state.to_beat[position] = lanes.lane(reach, lane)
+        if distance < state.queue.key[position]:  # the root can make unequal distances equal
             visits.predecessor[position] = tree.order[source]
             advance(state.queue, position, distance)
 
@@ -161,7 +162,7 @@ def _accept(
 @helper
 def _refresh(tree: Tree, state: _State, node: int) -> None:
     """For a leaf. Its ancestors catch up as walks pass through them."""
-    leaf, easiest = leaf_at(tree, node), 0.0
+    leaf, most_to_beat = leaf_at(tree, node), 0.0
     for to_beat in state.to_beat[leaf.start : leaf.start + leaf.size]:
-        easiest = max(easiest, to_beat)
-    state.easiest[node] = easiest
+        most_to_beat = max(most_to_beat, to_beat)
+    state.most_to_beat[node] = most_to_beat
