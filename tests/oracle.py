@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.cluster import DBSCAN
 from sklearn.metrics.pairwise import haversine_distances
 
@@ -20,8 +20,10 @@ def distances(table, metric="euclidean", p=None):
         return haversine_distances(np.radians(table)) * 6371.0088
     if metric == "jaccard":
         table = np.asarray(table) != 0
+    if metric in ("seuclidean", "mahalanobis"):  # cdist would count each row twice in its defaults
+        return squareform(pdist(table, metric))
     matrix = cdist(table, table, _SCIPY_NAMES.get(metric, metric), **({"p": p} if p else {}))
-    if metric == "cosine":  # SciPy leaves rounding error between parallel rows
+    if metric in ("cosine", "correlation"):  # SciPy leaves rounding error between parallel rows
         matrix[matrix < (np.shape(table)[1] + 8) * 2.0**-52] = 0
     np.fill_diagonal(matrix, 0)
     return matrix

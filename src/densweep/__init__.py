@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from densweep.errors import InputError
 
 if TYPE_CHECKING:
-    from densweep.engine.estimator import DBSCAN
+    from densweep.engine.estimator import DBSCAN, dbscan
     from densweep.engine.grid import Grid, sweep
     from densweep.methods.shared.method import Clustering
     from densweep.methods.shared.registry import cluster
@@ -20,6 +20,7 @@ __all__ = [
     "Grid",
     "InputError",
     "cluster",
+    "dbscan",
     "dependence_test",
     "recommend",
     "separation_test",
@@ -29,6 +30,7 @@ __all__ = [
 # Loaded on first use: the workflow starts many short jobs that need only NumPy.
 _HOMES = {
     "DBSCAN": "engine.estimator",
+    "dbscan": "engine.estimator",
     "Grid": "engine.grid",
     "sweep": "engine.grid",
     "cluster": "methods.shared.registry",

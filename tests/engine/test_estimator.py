@@ -1,3 +1,4 @@
+import doctest
 import inspect
 import pickle
 
@@ -15,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import densweep
 from densweep import DBSCAN
 
 TABLE = blobs(np.random.default_rng(0), 400, 2)
@@ -25,13 +27,14 @@ def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
-def test_the_arguments_are_scikit_learns():
+@pytest.mark.parametrize("name", ["DBSCAN", "dbscan"])
+def test_the_arguments_are_scikit_learns(name):
     def arguments(estimator):
         return [
             (p.name, p.kind, p.default) for p in inspect.signature(estimator).parameters.values()
         ]
 
-    assert arguments(DBSCAN) == arguments(sklearn.cluster.DBSCAN)
+    assert arguments(getattr(densweep, name)) == arguments(getattr(sklearn.cluster, name))
 
 
 @pytest.mark.parametrize(
@@ -44,6 +47,9 @@ def test_the_arguments_are_scikit_learns():
         {"metric": "minkowski", "p": 4, "metric_params": {"w": np.array([0.5, 3])}},
         {"metric": "euclidean", "p": 1, "n_jobs": 1},
         {"metric": "cosine", "eps": 1e-4},
+        {"metric": "sqeuclidean", "eps": 0.2},
+        {"metric": "seuclidean", "metric_params": {"V": np.array([0.5, 3])}},
+        {"metric": "mahalanobis", "metric_params": {"VI": np.array([[2.0, 1], [1, 3]])}},
         {"metric": "hamming", "eps": 0.5, "min_samples": 12},
     ],
     ids=str,
@@ -54,6 +60,31 @@ def test_a_change_of_import_changes_no_result(settings):
     assert theirs.labels_.max() > 0 or settings["metric"] == "hamming"
     for attribute in "labels_", "core_sample_indices_", "components_":
         assert_array_equal(getattr(ours, attribute), getattr(theirs, attribute), strict=True)
+
+
+@pytest.mark.parametrize("settings", [{}, {"p": 1}, {"sample_weight": np.arange(400) % 3}])
+def test_the_function_returns_what_scikit_learns_does(settings):
+    theirs = sklearn.cluster.dbscan(TABLE, 0.4, **settings)
+    for ours, expected in zip(densweep.dbscan(TABLE, 0.4, **settings), theirs, strict=True):
+        assert_array_equal(ours, expected, strict=True)
+
+
+@pytest.mark.parametrize("name", ["sweep", "Grid", "DBSCAN", "dbscan"])
+def test_the_examples_in_the_docstrings_hold(name):
+    example = doctest.DocTestParser().get_doctest(getattr(densweep, name).__doc__, {}, name, "", 0)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted
+    assert not failed
+
+
+@pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+def test_models_pickled_by_the_first_release_predict_as_they_did():
+    cases = pickle.loads((oracle.CASES / "estimators_1.pickle").read_bytes())
+    assert len(cases) == 6
+    for model, new, expected in cases:
+        assert model.predict(new).tolist() == expected
+        if hasattr(model, "feature_names_in_"):
+            assert model.predict(pd.DataFrame(new, columns=["lon", "lat"])).tolist() == expected
 
 
 def test_p_in_metric_params_wins():

@@ -1,5 +1,7 @@
 """What `sweep` accepts, and what it says about the rest."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from shapes import lattice
 
 import densweep
 from densweep import InputError
+from densweep.engine.settings import require_cells, require_replicates
 
 TABLE = lattice(np.random.default_rng(0), 80, 2)
 
@@ -87,6 +90,8 @@ def test_the_input_is_not_modified_or_kept():
         ([[0, 1], [2, 0]], "precomputed", "symmetric, but row 0, column 1 is 1.0"),
         ([[0, -1], [-1, 0]], "precomputed", "Negative .* row 0, column 1"),
         ([[1, 0.2], [0.2, 1]], "precomputed", "similarities"),
+        ([[0, 1], [2, 5]], "mahalanobis", "more rows than columns"),
+        ([[0], [2]], "correlation", "at least two columns"),
         ([[0, 1]], "euclidian", "unknown metric 'euclidian'; choose one of euclidean"),
     ],
 )
@@ -107,6 +112,16 @@ def test_bad_data_is_refused_with_its_place(data, metric, message):
         ({"min_pts": [0]}, "min_pts must be a whole number"),
         ({"metric": "minkowski", "p": 0.5}, "p of at least 1"),
         ({"p": 3}, "p belongs to the minkowski metric"),
+        ({"metric_params": {"V": [1, 1]}}, "the euclidean metric takes no parameter 'V'"),
+        ({"metric": "seuclidean", "metric_params": {"V": [1]}}, r"V must be .* shape \(2,\)"),
+        ({"metric": "seuclidean", "metric_params": {"V": [1, 0]}}, "must be positive"),
+        ({"metric": "mahalanobis", "metric_params": {"VI": [[1, 2], [2, 1]]}}, "semidefinite"),
+        ({"eps": itertools.count(1)}, "eps may have at most 100,000 values"),
+        ({"min_pts": range(1, 10**9)}, "min_pts may have at most 1,000 values"),
+        (
+            {"eps": range(1, 501), "min_pts": range(1, 501)},
+            "250,000 cells, but the limit is 100,000",
+        ),
         ({"threads": 0}, "threads must be"),
     ],
 )
@@ -124,4 +139,33 @@ def test_work_that_cannot_fit_is_refused_with_the_limit():
     with pytest.raises(
         InputError, match=r"needs about [\d,.]+ GiB of memory, but the limit here is"
     ):
-        densweep.sweep(np.zeros((3_000_000, 1)), 1, range(1, 100_000))
+        densweep.sweep(np.zeros((30_000_000, 1)), 1, range(1, 1001))
+
+
+def test_a_sweep_of_very_many_radii_is_still_exact():
+    many = densweep.sweep(TABLE, np.arange(1, 20_001) / 10_000, [2, 4])
+    for eps in 0.5, 1, 1.4142, 1.4143, 2:
+        assert_array_equal(many.labels(eps, 4), densweep.sweep(TABLE, eps, 4).labels(eps, 4))
+
+
+def test_the_limits_of_a_study():
+    require_replicates(9_999)
+    require_cells(range(100), range(10))
+    with pytest.raises(InputError, match="at most 9,999, not 10,000"):
+        require_replicates(10_000)
+    with pytest.raises(InputError, match="1,010 cells, but the limit is 1,000"):
+        require_cells(range(101), range(10))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "gower", "matching", "jaccard", "mahalanobis"])
+@pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])
+@pytest.mark.parametrize("dtype", [">f4", ">i2"])
+def test_big_endian_tables_give_the_same_results(dtype, form, metric):
+    def results(table, weights):
+        model = densweep.DBSCAN(0.4, min_samples=3, metric=metric).fit(table, sample_weight=weights)
+        pam = densweep.cluster(table, "pam", k=2, metric=metric)
+        swept = densweep.sweep(table, 0.4, 3, metric).labels(0.4, 3)
+        return [swept, model.labels_, model.predict(table), pam.labels]
+
+    found = results(form(TABLE.astype(dtype)), np.ones(len(TABLE), dtype))
+    assert_array_equal(found, results(TABLE, None))

@@ -1,9 +1,12 @@
+import json
+
 import numpy as np
 import oracle
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from scipy.spatial.distance import cdist
 from shapes import blobs, duplicates, far_outlier, lattice, tenths
 
 import densweep
@@ -33,6 +36,7 @@ def assert_matches(data, matrix, metric, eps=None, p=None):
     ("metric", "p"),
     [
         *[(name, None) for name in ("euclidean", "manhattan", "chebyshev", "cosine")],
+        ("sqeuclidean", None),
         *[("minkowski", p) for p in (1, 1.5, 2, 3, 7, np.inf)],
     ],
 )
@@ -41,6 +45,78 @@ def test_numeric_metrics_give_scipys_floats(metric, p, shape):
     matrix = oracle.distances(table, metric, p)
     assert_array_equal(matrix_of(table, metric, p), matrix)
     assert_matches(table, matrix, metric, p=p)
+
+
+def skewed(rows, columns, seed=0):
+    """Correlated columns in very different units, far from the origin."""
+    rng = np.random.default_rng(seed)
+    mixed = blobs(rng, rows, columns) @ (np.eye(columns) + rng.random((columns, columns)) / 4)
+    return (mixed + 100) * np.geomspace(0.01, 100, columns)
+
+
+def eps_between_ties(matrix):
+    return [eps * (1 + 1e-7) for eps in oracle.eps_at_ties(matrix, 3)]
+
+
+@pytest.mark.parametrize("columns", [3, 30])
+@pytest.mark.parametrize("metric", ["seuclidean", "mahalanobis", "correlation"])
+def test_transformed_metrics_give_scipys_distances_and_labels(metric, columns):
+    table = skewed(300, columns)
+    if metric == "correlation":
+        table = blobs(np.random.default_rng(0), 300, columns + 1)
+    matrix = oracle.distances(table, metric)
+    assert_allclose(matrix_of(table, metric), matrix, rtol=1e-9, atol=1e-15)
+    assert_matches(table, matrix, metric, eps_between_ties(matrix))
+
+
+@pytest.mark.parametrize(
+    ("metric", "given", "in_scipy"),
+    [
+        ("seuclidean", {"V": [0.5, 9]}, {"V": [0.5, 9]}),
+        ("mahalanobis", {"VI": [[2, 1], [0, 3]]}, {"VI": [[2, 1], [0, 3]]}),
+        ("mahalanobis", {"VI": [[1, 1], [1, 1]]}, {"VI": [[1, 1], [1, 1]]}),
+        ("mahalanobis", {"V": [[2, 1], [1, 1]]}, {"VI": [[1, -1], [-1, 2]]}),
+    ],
+)
+def test_given_variances_and_covariances(metric, given, in_scipy):
+    table = blobs(np.random.default_rng(0), 300, 2)
+    matrix = cdist(table, table, metric, **in_scipy)
+    eps = eps_between_ties(matrix)[1]
+    expected = oracle.labels(matrix, eps, 5)
+    grid = densweep.sweep(table, eps, 5, metric, metric_params=given)
+    assert_array_equal(grid.labels(eps, 5), expected)
+    assert_array_equal(densweep.dbscan(table, eps, metric=metric, metric_params=given)[1], expected)
+
+
+@pytest.mark.parametrize("metric", ["seuclidean", "mahalanobis"])
+def test_a_stored_coding_gives_each_new_row_the_floats_of_its_training_copy(metric):
+    coding = Coding(Metric(metric))
+    table = coding.fit(skewed(50, 19))
+    stored = Coding.from_json(json.loads(json.dumps(coding.to_json())))
+    one_by_one = [stored.points(stored.apply(row[None])).values[0] for row in table]
+    assert_array_equal(one_by_one, coding.points(table).values)
+
+
+@pytest.mark.parametrize("metric", ["seuclidean", "mahalanobis"])
+def test_a_column_that_says_nothing_new_changes_no_whitened_distance(metric):
+    table = skewed(100, 3)
+    idle = table.sum(axis=1) if metric == "mahalanobis" else np.zeros(100)
+    wider = np.column_stack([table, np.full(100, 0.1), idle])
+    assert_allclose(matrix_of(wider, metric), oracle.distances(table, metric), rtol=1e-6)
+
+
+def test_a_constant_row_is_correlated_with_none():
+    matrix = matrix_of([[0.1] * 3, [0.1] * 3, [1, 2, 3], [10, 30, 50], [3, 2, 1]], "correlation")
+    assert_allclose(matrix[[0, 0, 2, 2], [1, 2, 3, 4]], [1, 1, 0, 2])
+
+
+@pytest.mark.parametrize("metric", ["sqeuclidean", "seuclidean", "mahalanobis", "correlation"])
+def test_recommend_and_cluster_take_the_transformed_metrics(metric):
+    truth = np.arange(300) % 3
+    table = 20 * np.eye(3, 4)[truth] + np.random.default_rng(0).normal(size=(300, 4))
+    table = table[:, :2] if metric in ("seuclidean", "mahalanobis") else table
+    assert densweep.recommend(table, metric)[0].clusters == 3
+    assert_array_equal(densweep.cluster(table, "pam", k=3, metric=metric).labels, truth)
 
 
 def test_wide_minkowski():
@@ -133,14 +209,3 @@ def test_gower_takes_dates_as_amounts_and_booleans_as_categories():
     days = pd.to_datetime(["2020-01-01", "2020-01-02", "2020-01-05", None])
     matrix = matrix_of(pd.DataFrame({"day": days, "paid": [True, True, False, True]}), "gower")
     assert matrix[0].tolist() == [0, 0.125, 1, 0]
-
-
-def test_precomputed_distances():
-    matrix = oracle.distances(tenths(np.random.default_rng(5), 300, 2))
-    assert_matches(matrix, matrix, "precomputed")
-
-
-def test_precomputed_distances_may_carry_rounding():
-    matrix = oracle.distances(blobs(np.random.default_rng(6), 300, 2))
-    noisy = matrix * (1 + 1e-15 * np.random.default_rng(6).standard_normal(matrix.shape)) + 1e-16
-    assert_matches(noisy, matrix, "precomputed", [0.5, 1.0])

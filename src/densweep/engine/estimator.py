@@ -1,5 +1,6 @@
-"""`densweep.DBSCAN`: scikit-learn's estimator on this engine, with `predict`."""
+"""`densweep.DBSCAN`: scikit-learn's estimator on this engine, with `predict`; and `dbscan`."""
 
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
@@ -11,25 +12,29 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from densweep.engine.coding import Coding
-from densweep.engine.linking.graph import cluster_distances, label_by_distances
-from densweep.engine.metrics import Metric
-from densweep.engine.single import cluster_once, label_new_rows
+from densweep.engine.coordinates import latitude_first
+from densweep.engine.inputs.arrays import column_names, native
+from densweep.engine.inputs.frames import take_columns
+from densweep.engine.labelling import Labelling, fit_dbscan, predict_dbscan
+from densweep.engine.metrics import SPHERICAL, Metric, checked_parameters
+from densweep.engine.source import joint_source, search_source
 from densweep.engine.workers import available_threads
 from densweep.errors import InputError
 
-# Ten weights of 0.1 must count as 1, in whichever order they are added.
-_WEIGHT_TOLERANCE = 1e-13
-
 
 class DBSCAN(ClusterMixin, BaseEstimator):
-    """DBSCAN (Ester, Kriegel, Sander and Xu, 1996), with the labels of `sklearn.cluster.DBSCAN`.
+    """DBSCAN (Ester, Kriegel, Sander and Xu, 1996), in place of `sklearn.cluster.DBSCAN`.
+
+    The labels equal scikit-learn's on a SciPy distance matrix. Where a distance is within rounding
+    of eps, scikit-learn's own searches and ARM builds can decide otherwise.
 
     Args:
         eps: The radius of a neighbourhood, which is `distance <= eps`.
         min_samples: The weight in a core row's neighbourhood, the row's own included.
         metric: Any of `densweep.sweep`, or scikit-learn's name for it.
-        metric_params: For `minkowski`, the exponent `p` and the column weights `w`.
-        algorithm: Accepted and ignored: every one of scikit-learn's gives these labels.
+        metric_params: For `minkowski`, the exponent `p` and the column weights `w`. For
+            `seuclidean` and `mahalanobis`, as in `densweep.sweep`.
+        algorithm: Accepted and ignored.
         leaf_size: Accepted and ignored.
         p: The exponent of `minkowski`; 2 if not given.
         n_jobs: Threads. None and -1 use every available core, -2 all but one.
@@ -38,7 +43,19 @@ class DBSCAN(ClusterMixin, BaseEstimator):
         labels_: Each row's cluster, or -1 for noise.
         core_sample_indices_: The core rows.
         components_: A copy of the core rows.
+
+    Example:
+        >>> import densweep
+        >>> model = densweep.DBSCAN(eps=1.5, min_samples=2).fit([[0], [1], [7], [8], [20]])
+        >>> model.labels_.tolist()
+        [0, 0, 1, 1, -1]
+        >>> model.predict([[9], [14]]).tolist()
+        [1, -1]
     """
+
+    # A model that was pickled without these takes its first column as the latitude, by any name.
+    _goes_by_names = False
+    _latitude_first: list[int] | None = None
 
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "eps": [Interval(Real, 0.0, None, closed="neither")],
@@ -74,19 +91,17 @@ class DBSCAN(ClusterMixin, BaseEstimator):
     def fit(self, X: Any, y: None = None, sample_weight: Any = None) -> Self:
         """Cluster the rows. A row of weight 2 counts as two rows; weights may be fractions."""
         self._validate_params()
-        extra = self.metric_params or {}
-        if unknown := sorted(set(extra) - ({"p", "w"} if self.metric == "minkowski" else set())):
-            raise InputError(f"the {self.metric} metric takes no parameter {unknown[0]!r}")
-        self._coding = Coding(Metric.named(self.metric, extra.get("p", self.p)))
+        self._coding = Coding(
+            Metric.named(self.metric, (self.metric_params or {}).get("p", self.p))
+        )
+        also = ("p", "w") if self.metric == "minkowski" else ()
+        checked_parameters(self.metric, self.metric_params, also)
         self._eps = float(self.eps)
-        X, table = self._read(X, reset=True)
+        self._goes_by_names, self._latitude_first = self.metric in SPHERICAL, None
+        X, table = self._read(native(X), reset=True)
         weights = _checked_weights(sample_weight, table)
-        enough = self.min_samples * (1 - _WEIGHT_TOLERANCE)
-        if self._coding.metric.name == "precomputed":
-            labels, is_core = cluster_distances(table, self._eps, enough, weights)
-        else:
-            points = self._coding.points(table)
-            labels, is_core = cluster_once(points, self._eps, enough, weights, self._threads())
+        source = search_source(table, self._coding)
+        labels, is_core = fit_dbscan(source, self._eps, self.min_samples, weights, self._threads())
         self.labels_ = labels.astype(np.intp)
         self.core_sample_indices_ = cores = np.flatnonzero(is_core)
         self.components_ = (
@@ -104,29 +119,35 @@ class DBSCAN(ClusterMixin, BaseEstimator):
         For `precomputed`, X holds the distances from the new rows to the training rows.
         """
         check_is_fitted(self, "labels_")
-        _, table = self._read(X, reset=False)
-        core_labels = self.labels_[self.core_sample_indices_]
-        if self._coding.metric.name == "precomputed":
-            return label_by_distances(table[:, self.core_sample_indices_], core_labels, self._eps)
-        points = self._coding.stacked(table, self._cores)
-        return label_new_rows(points, core_labels, self._eps, self._threads()).astype(np.intp)
+        _, table = self._read(native(X), reset=False)
+        cores = self.core_sample_indices_
+        joint = joint_source(table, self._cores, self._coding, cores)
+        fitted = Labelling(self.labels_[cores], np.ones(len(cores), np.bool_))
+        labels, _ = predict_dbscan(joint, fitted, self._eps, threads=self._threads())
+        return labels.astype(np.intp)
 
     def _read(self, X: Any, reset: bool) -> tuple[Any, Any]:
         """X as scikit-learn would keep it, and as the engine needs it."""
-        metric = self._coding.metric.name
+        metric, names = self._coding.metric.name, column_names(X)
+        fit = partial(self._coding.fit, metric_params=self.metric_params)
+        code = fit if reset else self._coding.apply
+        if self._goes_by_names and (positions := latitude_first(names)):
+            if reset:
+                validate_data(self, X, skip_check_array=True)
+                self._latitude_first = positions
+            return np.asarray(X), code(take_columns(X, positions))
         if metric in ("jaccard", "matching", "gower") and not sparse.issparse(X):
-            table = self._coding.fit(X) if reset else self._coding.apply(X)
+            table = code(X)
             if self._coding.items is not None:
                 return list(X), table
-            named = X if hasattr(X, "columns") else table
-            validate_data(self, named, reset=reset, skip_check_array=True)
-            return X if hasattr(X, "columns") else np.asarray(X), table
-        names = getattr(X, "columns", None)
+            validate_data(self, X if names else table, reset=reset, skip_check_array=True)
+            return X if names else np.asarray(X), table
         X = validate_data(self, X, reset=reset, accept_sparse="csr", ensure_all_finite=False)
         if metric == "precomputed" and sparse.issparse(X):
             return X, check_array(X, accept_sparse="csr")
-        table = self._coding.fit(X, names) if reset else self._coding.apply(X, names)
-        return X, self._weigh_columns(table)
+        if self._latitude_first:  # rows without names have the columns that `fit` saw
+            return X, code(X[:, self._latitude_first])
+        return X, self._weigh_columns(code(X, names or None))
 
     def _weigh_columns(self, table: np.ndarray) -> np.ndarray:
         extra = self.metric_params or {}
@@ -150,6 +171,50 @@ class DBSCAN(ClusterMixin, BaseEstimator):
         tags.input_tags.allow_nan = self.metric == "gower"
         tags.input_tags.sparse = True
         return tags
+
+
+def dbscan(
+    X: Any,
+    eps: float = 0.5,
+    *,
+    min_samples: int = 5,
+    metric: str = "minkowski",
+    metric_params: dict[str, Any] | None = None,
+    algorithm: str = "auto",
+    leaf_size: int = 30,
+    p: float | None = 2,
+    sample_weight: Any = None,
+    n_jobs: int | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Run DBSCAN at one setting, in place of `sklearn.cluster.dbscan`.
+
+    Args:
+        X: An array or data frame, used as given, without scaling; as for `densweep.sweep`.
+        eps: The radius of a neighbourhood, which is `distance <= eps`.
+        min_samples: The weight in a core row's neighbourhood, the row's own included.
+        sample_weight: A weight for each row; 1 if not given.
+        metric, metric_params, algorithm, leaf_size, p, n_jobs: As for `densweep.DBSCAN`.
+
+    Returns:
+        The positions of the core rows, and each row's cluster or -1 for noise.
+
+    Example:
+        >>> import densweep
+        >>> cores, labels = densweep.dbscan([[0], [1], [2], [9]], eps=1, min_samples=3)
+        >>> cores.tolist(), labels.tolist()
+        ([1], [0, 0, 0, -1])
+    """
+    model = DBSCAN(
+        eps,
+        min_samples=min_samples,
+        metric=metric,
+        metric_params=metric_params,
+        algorithm=algorithm,
+        leaf_size=leaf_size,
+        p=p,
+        n_jobs=n_jobs,
+    ).fit(X, sample_weight=sample_weight)
+    return model.core_sample_indices_, model.labels_
 
 
 def _checked_weights(sample_weight: Any, table: Any) -> np.ndarray:

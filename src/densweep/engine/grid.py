@@ -1,6 +1,7 @@
 """`densweep.sweep`: DBSCAN at every pair of eps and MinPts, from one search."""
 
-from collections.abc import Iterable
+import reprlib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ import numpy as np
 
 from densweep.engine.hierarchy import Counts, Hierarchy
 from densweep.engine.search import find_hierarchies
-from densweep.engine.settings import eps_values, min_pts_values
+from densweep.engine.settings import MOST_SWEPT_CELLS, eps_values, min_pts_values, require_cells
 from densweep.engine.source import coded, search_source
 from densweep.engine.workers import Workers
 from densweep.errors import InputError
@@ -17,10 +18,28 @@ from densweep.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+# A search for known eps values compares distances with each. For more, one for every eps is faster.
+_MOST_KNOWN_EPS = 256
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """The result of a sweep. Labels are cut when asked for, so many cells cost no more memory."""
+    """The result of a sweep. Labels are cut when asked for, so many cells cost no more memory.
+
+    Attributes:
+        eps: The radii that were swept, ascending.
+        min_pts: The MinPts values that were swept, ascending.
+
+    Example:
+        >>> import densweep
+        >>> grid = densweep.sweep([0, 1, 2, 9], eps=[1, 7], min_pts=3)
+        >>> grid.is_core(eps=1, min_pts=3).tolist()
+        [False, True, False, False]
+        >>> grid.table()
+           eps  min_pts  clusters  noise  core  border  largest
+        0  1.0        3         1      1     1       2        3
+        1  7.0        3         1      0     3       1        4
+    """
 
     eps: tuple[float, ...]
     min_pts: tuple[int, ...]
@@ -50,7 +69,8 @@ class Grid:
         if eps not in self.eps or min_pts not in self.min_pts:
             raise InputError(
                 f"eps {eps} with min_pts {min_pts} was not swept; "
-                f"the grid has eps {list(self.eps)} and min_pts {list(self.min_pts)}"
+                f"the grid has eps {reprlib.repr(list(self.eps))} "
+                f"and min_pts {reprlib.repr(list(self.min_pts))}"
             )
         return self._hierarchies[min_pts]
 
@@ -62,6 +82,7 @@ def sweep(
     metric: str = "euclidean",
     *,
     p: float | None = None,
+    metric_params: Mapping[str, Any] | None = None,
     threads: int | None = None,
 ) -> Grid:
     """Run DBSCAN (Ester, Kriegel, Sander and Xu, 1996) at every pair of `eps` and `min_pts`.
@@ -71,14 +92,28 @@ def sweep(
             of sets, and for `precomputed` it is the matrix of distances.
         eps: Radii. A neighbourhood is `distance <= eps`.
         min_pts: How many rows a core row has in its neighbourhood, itself included.
-        metric: euclidean, manhattan, chebyshev, minkowski, cosine, geographic, haversine,
-            jaccard, matching, gower or precomputed.
+        metric: euclidean, manhattan, chebyshev, minkowski, sqeuclidean, seuclidean, mahalanobis,
+            cosine, correlation, geographic, haversine, jaccard, matching, gower or precomputed.
         p: The exponent of `minkowski`; 2 if not given.
+        metric_params: The variances `V` of `seuclidean`, or the inverse covariance matrix `VI` of
+            `mahalanobis`. They are estimated from `X` if not given.
         threads: How many to use; all available cores if not given. Results do not depend on it.
+
+    Returns:
+        A `Grid` of at most 100,000 cells and 1,000 values of `min_pts`. Its labels equal those of
+        scikit-learn's DBSCAN on a SciPy distance matrix; docs/python.md says where rounding counts.
 
     Raises:
         InputError: A `ValueError` that names the setting, or the row and column, at fault.
+
+    Example:
+        >>> import densweep
+        >>> grid = densweep.sweep([[0, 0], [0, 1], [5, 0], [5, 2]], eps=[1, 2], min_pts=2)
+        >>> grid.labels(1, 2).tolist(), grid.labels(2, 2).tolist()
+        ([0, 0, -1, -1], [0, 0, 1, 1])
     """
     eps, min_pts = eps_values(eps), min_pts_values(min_pts)
-    source = search_source(*coded(X, metric, p))
-    return Grid(eps, min_pts, find_hierarchies(source, min_pts, eps, threads), threads)
+    require_cells(eps, min_pts, MOST_SWEPT_CELLS)
+    source = search_source(*coded(X, metric, p, metric_params))
+    known_eps = eps if len(eps) <= _MOST_KNOWN_EPS else None
+    return Grid(eps, min_pts, find_hierarchies(source, min_pts, known_eps, threads), threads)

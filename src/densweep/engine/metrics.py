@@ -1,8 +1,9 @@
 """The metrics by name, and how each turns a numeric table into points that kernels can search."""
 
 import math
+from collections.abc import Mapping
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,14 @@ from densweep.errors import InputError
 
 EARTH_RADIUS_KM = 6371.0088
 MINKOWSKI_FAMILY = ("euclidean", "manhattan", "chebyshev", "minkowski")
+WHITENED = ("seuclidean", "mahalanobis")
+SPHERICAL = ("geographic", "haversine")
 NAMES = (
     *MINKOWSKI_FAMILY,
-    *("cosine", "geographic", "haversine", "jaccard", "matching", "gower", "precomputed"),
+    *("sqeuclidean", *WHITENED, "cosine", "correlation", *SPHERICAL),
+    *("jaccard", "matching", "gower", "precomputed"),
 )
+PARAMETERS = {"seuclidean": ("V",), "mahalanobis": ("VI", "V")}
 _ALIASES = {
     "l2": "euclidean",
     "l1": "manhattan",
@@ -44,6 +49,17 @@ class Metric(NamedTuple):
         return Metric(_NAMED_POWERS.get(float(p), name), float(p))
 
 
+def checked_parameters(metric: str, given: object, also: tuple[str, ...] = ()) -> Mapping[str, Any]:
+    """A caller's `metric_params`, which may hold the metric's own `PARAMETERS` and `also` these."""
+    given = {} if given is None else given
+    if not isinstance(given, Mapping):
+        raise InputError(f"metric_params must be a dictionary, not {given!r}")
+    for name in given:
+        if name not in (*PARAMETERS.get(metric, ()), *also):
+            raise InputError(f"the {metric} metric takes no parameter {name!r}")
+    return given
+
+
 class Points(NamedTuple):
     measure: Measure
     units: Units
@@ -63,11 +79,13 @@ def euclidean(table: np.ndarray) -> Points:
 
 
 def as_points(table: np.ndarray, metric: Metric, spans: np.ndarray) -> Points:
-    """`table` and `spans` come from a `Coding`."""
+    """`table` and `spans` come from a `Coding`, which does any whitening."""
     width = table.shape[1]
     match metric.name:
-        case "euclidean":
+        case "euclidean" | "seuclidean" | "mahalanobis":
             return _plain(table, formulas.SQUARES, Units(formulas.SQUARE_ROOT))
+        case "sqeuclidean":
+            return _plain(table, formulas.SQUARES, Units())
         case "manhattan":
             return _plain(table, formulas.ABSOLUTE, Units())
         case "chebyshev":
@@ -81,6 +99,8 @@ def as_points(table: np.ndarray, metric: Metric, spans: np.ndarray) -> Points:
             return _minkowski(table, metric.p)
         case "cosine":
             return _cosine(table)
+        case "correlation":
+            return _cosine(_centered_rows(table))
         case "jaccard":
             return _jaccard(table)
         case "gower":
@@ -147,6 +167,14 @@ def _cosine(table: np.ndarray) -> Points:
     # Between unit vectors, cosine distance is half the squared Euclidean one.
     measure = Measure(formulas.COSINE, width + 1, formulas.SQUARES, width, 0.5, slack)
     return Points(measure, Units(), values, scaled / length[:, None])
+
+
+def _centered_rows(table: np.ndarray) -> np.ndarray:
+    if table.shape[1] < 2:
+        raise InputError("the correlation metric needs at least two columns")
+    centered = table - np.ascontiguousarray(table).mean(axis=1, keepdims=True)
+    centered[np.ptp(table, axis=1) == 0] = 0.0  # or the rounding of its mean would be a direction
+    return centered
 
 
 def _jaccard(present: np.ndarray) -> Points:

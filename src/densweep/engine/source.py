@@ -1,18 +1,24 @@
 """What a search runs on: points, or a checked matrix of distances."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from densweep.engine.coding import Coding, is_sparse
+from densweep.engine.coding import Coding
+from densweep.engine.coordinates import latitude_first
 from densweep.engine.distances.precomputed import checked_distances
-from densweep.engine.metrics import Metric, Points
+from densweep.engine.inputs.arrays import column_names, is_sparse
+from densweep.engine.inputs.frames import take_columns
+from densweep.engine.metrics import SPHERICAL, Metric, Points, checked_parameters
 from densweep.errors import InputError
 
 Source = Points | np.ndarray
 
 
-def coded(X: Any, metric: str, p: float | None) -> tuple[np.ndarray, Coding]:
+def coded(
+    X: Any, metric: str, p: float | None, metric_params: Mapping[str, Any] | None = None
+) -> tuple[np.ndarray, Coding]:
     """A caller's data as a checked table, with the coding that was fitted to it."""
     if p is not None and metric != "minkowski":
         raise InputError(f"p belongs to the minkowski metric, not to {metric}")
@@ -22,7 +28,9 @@ def coded(X: Any, metric: str, p: float | None) -> tuple[np.ndarray, Coding]:
             "a sparse matrix does not say how far apart its absent pairs are. "
             "Pass the full matrix, or use densweep.DBSCAN, which takes a radius graph."
         )
-    return coding.fit(X), coding
+    if metric in SPHERICAL and (positions := latitude_first(column_names(X))):
+        X = take_columns(X, positions)
+    return coding.fit(X, None, checked_parameters(metric, metric_params)), coding
 
 
 def search_source(table: np.ndarray, coding: Coding) -> Source:
@@ -30,7 +38,7 @@ def search_source(table: np.ndarray, coding: Coding) -> Source:
 
 
 def row_count(source: Source) -> int:
-    return len(source if isinstance(source, np.ndarray) else source.values)
+    return len(source.values) if isinstance(source, Points) else source.shape[0]
 
 
 def take(source: Source, rows: np.ndarray) -> Source:
@@ -38,3 +46,20 @@ def take(source: Source, rows: np.ndarray) -> Source:
     if len(rows) == row_count(source):
         return source
     return source[np.ix_(rows, rows)] if isinstance(source, np.ndarray) else source.take(rows)
+
+
+def joint_source(
+    new: np.ndarray, old: np.ndarray, coding: Coding, old_rows: np.ndarray | slice = slice(None)
+) -> Source:
+    """New coded rows together with fitted ones: the points of both, or the distances between them.
+
+    If `old` holds only some of the fitted rows, `old_rows` says which.
+    """
+    return new[:, old_rows] if coding.metric.name == "precomputed" else coding.stacked(new, old)
+
+
+def take_joint(source: Source, new: np.ndarray, old: np.ndarray) -> Source:
+    """The `joint_source` of some of a source's rows with others."""
+    if isinstance(source, np.ndarray):
+        return source[np.ix_(new, old)]
+    return source.take(np.append(new, old))

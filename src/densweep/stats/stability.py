@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from densweep.engine.hierarchy import NOISE
-from densweep.engine.linking.graph import cluster_distances, label_by_distances
+from densweep.engine.labelling import Labelling, fit_dbscan, predict_dbscan
 from densweep.engine.sampling import generator
 from densweep.engine.settings import eps_values, min_pts_values
-from densweep.engine.single import cluster_once, label_new_rows
-from densweep.engine.source import Source, row_count
+from densweep.engine.source import Source, row_count, take, take_joint
 from densweep.errors import InputError
 from densweep.stats.overlap import Overlaps, adjusted_rand, cluster_sizes, is_largest
 
@@ -127,24 +126,17 @@ def _thinned(min_pts: int, share: float) -> int:
 
 def _cluster(
     source: Source, rows: np.ndarray, eps: float, min_pts: int, threads: int | None
-) -> tuple[np.ndarray, np.ndarray]:
-    """Labels and core flags from clustering only `rows`."""
-    weights = np.ones(len(rows))
-    if isinstance(source, np.ndarray):
-        return cluster_distances(source[np.ix_(rows, rows)], eps, min_pts, weights)
-    return cluster_once(source.take(rows), float(eps), float(min_pts), weights, threads)
+) -> Labelling:
+    return fit_dbscan(take(source, rows), eps, min_pts, threads=threads)
 
 
 def _fit_and_predict(
     source: Source, eps: float, min_pts: int, is_new: np.ndarray, threads: int | None
 ) -> tuple[np.ndarray, np.ndarray]:
     old, new = np.flatnonzero(~is_new), np.flatnonzero(is_new)
-    fitted, is_core = _cluster(source, old, eps, min_pts, threads)
-    cores, core_labels = old[is_core], fitted[is_core]
-    if isinstance(source, np.ndarray):
-        return fitted, label_by_distances(source[np.ix_(new, cores)], core_labels, eps)
-    points = source.take(np.append(new, cores))
-    return fitted, label_new_rows(points, core_labels, float(eps), threads)
+    fitted = _cluster(source, old, eps, min_pts, threads)
+    predicted = predict_dbscan(take_joint(source, new, old), fitted, eps, threads=threads)
+    return fitted.labels, predicted.labels
 
 
 def _summary(fitted: np.ndarray, new: np.ndarray, clusters: int, agreement: float) -> Holdout:

@@ -6,12 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from densweep.engine.distances.precomputed import (
-    asymmetry,
-    checked_distances,
-    refuse_negative,
-    refuse_oblong,
-)
+from densweep.engine.distances.precomputed import asymmetry, refuse_negative
 from densweep.engine.hierarchy import NOISE
 
 
@@ -19,8 +14,7 @@ def cluster_distances(
     distances: Any, eps: float, enough: float, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row's label, and whether it is core. A sparse matrix leaves out the far pairs."""
-    refuse_oblong(distances.shape)
-    near = _within(distances if sparse.issparse(distances) else checked_distances(distances), eps)
+    near = within(distances, eps)
     for row, column in np.transpose((near > near.T).nonzero())[:1]:
         raise asymmetry(row, column, "within eps", "not")
     near = near + sparse.eye_array(near.shape[0], dtype=np.bool_)
@@ -32,10 +26,11 @@ def cluster_distances(
 
 
 def label_by_distances(to_cores: Any, core_labels: np.ndarray, eps: float) -> np.ndarray:
-    return _lowest_label(_within(to_cores, eps), core_labels)
+    return _lowest_label(within(to_cores, eps), core_labels)
 
 
-def _within(distances: Any, eps: float) -> sparse.csr_array:
+def within(distances: Any, eps: float) -> sparse.csr_array:
+    """Which pairs are neighbours."""
     if distances.size:
         refuse_negative(distances)
     if not sparse.issparse(distances):

@@ -1,0 +1,1 @@
+"""Reading what users pass: arrays, and data frames of any library."""
