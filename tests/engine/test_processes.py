@@ -39,7 +39,8 @@ def test_parallel_jobs_of_a_read_only_installation_share_one_cache(tmp_path):
         tmp_path / "site/densweep",
         ignore=shutil.ignore_patterns("__pycache__"),
     )
-    (package / "engine/__pycache__").touch()  # even root cannot make a folder where a file is
+    for marker in list(package.rglob("__init__.py")):
+        marker.with_name("__pycache__").touch()  # even root cannot make a folder where a file is
     env = os.environ | {
         "PYTHONPATH": str(package.parent),
         "HOME": str(tmp_path),
