@@ -2,12 +2,15 @@
 
 import json
 
+import numpy as np
 import oracle
+import pandas as pd
 import pytest
 
 from densweep.lesson.numbers import sweep_numbers
 from densweep.report import wording
 from densweep.report.page import argument, findings, sweep_page
+from densweep.stats.describing.explain import explain_clusters
 
 LESSON = json.loads((oracle.CASES / "lesson.json").read_text())
 MEANS = LESSON["fifth_neighbor"] | {"random_range": [0.88, 1.05]}
@@ -222,3 +225,44 @@ def test_the_terminal_never_rounds_a_p_value_to_the_level():
     assert "p = 0.0504" in wording.verdict(
         {"verdict": "no clusters", "separation": {"p_value": 0.0504}}
     )
+
+
+def printed(**changes):
+    study = {
+        "settings_tried": 40,
+        "columns": {"used": ["spend", "visits"]},
+        "configuration": {"focus": None, "min_pts": None, "columns": None},
+        **{"metric": "euclidean", "scale": "standard", "transform": "none", "warnings": []},
+    }
+    return wording.terminal_lines(summary(**study | changes))
+
+
+def test_the_terminal_gives_the_unit_the_columns_and_options_as_typed():
+    assert printed(warnings=["Set `min_pts` or `columns`, but not `x`."])[2:] == [
+        "Rows are neighbours within eps, which is 0.3 standard deviations.",
+        "Clustered 100 rows by 2 columns: 'spend' and 'visits'.",
+        "Warning: Set --min-pts or --columns, but not `x`.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"metric": "geographic", "labelled": BEST | {"eps": 2.5}}, "which is 2.5 km."),
+        ({"metric": "gower"}, "which is a Gower distance of 0.3."),
+        ({"metric": "sqeuclidean"}, "0.3 squared standard deviations."),
+        ({"scale": "none", "transform": "log1p"}, "of the columns, after taking log(1 + x)."),
+        ({"columns": {"used": [f"c{at}" for at in range(500)]}}, "'c11' and 488 more."),
+    ],
+)
+def test_the_terminal_suits_the_study(changes, said):
+    assert any(line.endswith(said) for line in printed(**changes))
+
+
+def test_the_columns_that_traits_quote_are_found():
+    labels = np.arange(40) % 2
+    frame = pd.DataFrame({"x": labels * 1.0, "pay": labels * 9.0, "age": 30.0})
+    frame["area manager"] = pd.Categorical.from_codes(labels, ["Ann", "Bob"])
+    traits = explain_clusters(frame, ["x"], labels)["traits"]
+    others = ["pay", "age", "manager", "area manager"]
+    assert wording.named_in_traits(others, traits) == ["pay", "area manager"]

@@ -61,3 +61,19 @@ def test_a_rule_lists_a_few_categories(members, text):
     kind = pd.Series(list("abcdef") * 20, dtype="category")
     rule = find_rule(kind.to_frame("kind"), kind.isin(list(members)).to_numpy())
     assert (rule.text, rule.accuracy) == (text, 1)
+
+
+def test_traits_quote_the_true_medians_despite_ties_and_gaps():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(-1, 3, 50_001)
+    x = pd.Series(rng.poisson(5 + 40 * (labels % 4)) / 2).mask(rng.random(len(labels)) < 0.1)
+    described = explain_clusters(x.to_frame("x"), ["x"], labels)
+    for cluster in range(3):
+        own, rest = x[labels == cluster].median(), x[labels != cluster].median()
+        assert described["traits"][cluster].endswith(f"x (median {own:g}; other rows {rest:g})")
+
+
+def test_a_trait_has_enough_digits_to_show_the_difference():
+    frame = pd.DataFrame({"day": [2026.1] * 5 + [2026.3] * 5})
+    traits = explain_clusters(frame, ["day"], np.repeat([0, 1], 5))["traits"]
+    assert traits[0] == "low day (median 2026.1; other rows 2026.3)"

@@ -87,3 +87,35 @@ def test_a_step_is_no_distance_under_cosine(rng, blobs):
 
 def test_a_tiny_table_has_no_levels(rng):
     assert columns_to_drop(rng.normal(size=(8, 2))) == []
+
+
+def dropped(*columns):
+    return [each.column for each in columns_to_drop(np.column_stack(columns).astype(float))]
+
+
+def test_a_code_goes_even_if_it_hides_nothing(rng):
+    amounts = rng.lognormal(8, 1, (ROWS, 6))
+    region, channel = rng.choice(3, ROWS, p=[0.2, 0.1, 0.7]), amounts[:, 0] > 3000
+    assert dropped(amounts, region, channel) == [6, 7]
+
+
+def test_the_flags_of_one_category_go(rng, blobs):
+    assert dropped(blobs, np.eye(4)[rng.integers(0, 4, ROWS)]) == [2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("top", [1, 3, 9])
+def test_a_set_of_scores_stays(rng, top):
+    profiles = np.array([[0, 0, 0, 1, 1, 1], [1, 1, 1, 1, 1, 1], [1, 1, 1, 0, 0, 0]])
+    scores = rng.binomial(top, 0.1 + 0.8 * profiles[TRUTH])
+    assert dropped(scores, rng.normal(40, 10, ROWS)) == []
+
+
+def test_a_rating_and_a_count_stay_where_they_do_no_harm(rng):
+    measured = 4 * np.eye(6)[TRUTH] + rng.normal(size=(ROWS, 6))
+    assert dropped(measured, rng.integers(1, 11, ROWS), rng.poisson(1 + TRUTH)) == []
+
+
+def test_a_coarse_measurement_never_slices_the_clusters(rng, blobs):
+    table = scaled(blobs, rng.normal(2 + TRUTH, 0.7).round().clip(1, 5))
+    best = recommend(np.delete(table, dropped(table), axis=1))[0]
+    assert adjusted_rand_score(TRUTH, best.labels) > 0.95

@@ -1,6 +1,7 @@
 """Which columns and rows are clustered, and how they are scaled."""
 
 import json
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -185,3 +186,77 @@ def test_a_named_date_that_could_be_read_two_ways_is_refused():
 def test_a_column_cannot_be_both_named_and_excluded():
     with pytest.raises(InputError, match="'visits' is in both `columns` and `exclude`"):
         prepare(Table.of(SHOPS), ["spend", "visits"], ["visits"])
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        None,
+        "%Y-%m-%d %H:%M",
+        "%Y/%m/%d %H:%M",
+        "%d.%m.%Y %H:%M",
+        "%m/%d/%Y %H:%M",
+        "%d %b %Y %H:%M",
+    ],
+)
+def test_a_named_time_is_a_number_under_the_default_metric(style):
+    times = pd.Series(pd.to_datetime(["2026-01-02 08:30", "2026-01-25 00:00", "2026-03-04 17:05"]))
+    frame = (times.dt.strftime(style) if style else times).to_frame("at")
+    prepared = prepare(Table.of(frame), ["at"], scale="none")
+    days = (times - times[0]) / pd.Timedelta(days=1)
+    assert_allclose((prepared.coded[:, 0] - prepared.coded[0]) * 365.2425, days, atol=1e-6)
+
+
+def test_a_named_time_of_day_counts_in_hours():
+    table = Table.of(pd.DataFrame({"at": ["8:30", "17:45:36", None]}))
+    assert_allclose(prepare(table, ["at"], scale="none").coded[:, 0], [8.5, 17.76])
+
+
+def test_decimals_and_named_dates_are_numbers_under_gower():
+    days = pd.date_range("2026-01-01", periods=3).date
+    frame = pd.DataFrame({"price": [None, Decimal("1.5"), Decimal("4")], "day": days})
+    preparation = prepare(Table.of(frame), ["price", "day"], metric="gower").preparation
+    assert preparation.kinds == ["number", "number"]
+    assert_allclose(preparation.coding.spans, [2.5, 2 / 365.2425])
+
+
+@pytest.mark.parametrize("columns", [None, ["X", "Y"]])
+def test_x_is_longitude(columns):
+    frame = pd.DataFrame({"X": [24.9, 25.1], "Y": [60.1, 60.2], "height": [3.5, 9.5]})
+    prepared = prepare(Table.of(frame), columns, metric="geographic")
+    assert prepared.coded.tolist() == [[60.1, 24.9], [60.2, 25.1]]
+
+
+@pytest.mark.parametrize("transform", ["none", "log1p"])
+@pytest.mark.parametrize("scale", ["standard", "robust", "none"])
+def test_codes_are_left_out_in_one_warning_however_the_table_is_scaled(scale, transform):
+    frame = shops(120).assign(region=np.random.default_rng(0).choice(3, 120, p=[0.2, 0.1, 0.7]))
+    record = prepare(Table.of(frame), scale=scale, transform=transform).record
+    assert record["columns"]["used"] == ["spend", "visits"]
+    (warning,) = record["warnings"]
+    assert warning.startswith("Clustered without 'year' and 'region': their few levels")
+
+
+def test_the_columns_whose_gaps_cost_rows_are_named():
+    frame = SHOPS.copy()
+    frame.loc[:1, "spend"] = frame.loc[1:4, "visits"] = np.nan
+    frame.loc[9:20, "kind"] = None
+    (warning,) = prepare(Table.of(frame)).record["warnings"]
+    assert "kept 5 of the 120 rows" in warning
+    assert warning.endswith("The gaps are in 'visits' (4) and 'spend' (2).")
+
+
+@pytest.mark.parametrize(
+    ("describe", "others"), [(None, ["year", "kind"]), (["spend", "year"], ["year"]), ([], [])]
+)
+def test_only_the_allowed_columns_describe_the_clusters(describe, others):
+    table = Table.of(shops(120))
+    prepared = prepare(table, truth="kind", describe=describe)
+    assert prepared.record["describing"] == others
+    frame, _ = describing_columns(table, prepared.preparation, others, "kind", prepared.is_used)
+    assert list(frame) == ["spend", "visits", *others]
+
+
+def test_an_identifier_cannot_describe_the_clusters():
+    with pytest.raises(InputError, match="'shop id' cannot `describe` the clusters"):
+        prepare(Table.of(SHOPS), describe=["shop id"])

@@ -1,8 +1,13 @@
 """Sentences that the terminal, the figures and the report share."""
 
+import re
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from densweep.stats.significance.replicates import LEVEL
+from densweep.study.phrases import some_of
+
+_MOST_COLUMNS_NAMED = 12
 
 
 def count(number: int, noun: str) -> str:
@@ -33,7 +38,7 @@ def p_value(test: dict[str, Any]) -> str:
 
 
 def listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return some_of(items, most=len(items))
 
 
 def setting(cell: dict[str, Any]) -> str:
@@ -44,14 +49,23 @@ def outcome(cell: dict[str, Any]) -> str:
     return f"{count(cell['clusters'], 'cluster')} and {count(cell['noise'], 'noise row')}"
 
 
-def distance_unit(preparation: dict[str, Any]) -> str:
+def distance_unit(preparation: Mapping[str, Any]) -> str:
     """What eps is measured in."""
-    metric = preparation["coding"]["metric"][0]
+    return _unit(preparation["coding"]["metric"][0], preparation["scale"])
+
+
+def _unit(metric: str, scale: str) -> str:
+    by_metric = {
+        "geographic": "km",
+        "haversine": "radians",
+        "matching": "share of columns",
+        "seuclidean": "standard deviations",
+        **{name: f"{name} distance" for name in ("cosine", "correlation", "precomputed")},
+        **{name: f"{name.title()} distance" for name in ("jaccard", "gower", "mahalanobis")},
+    }
     by_scale = {"standard": "standard deviations", "robust": "interquartile ranges"}
-    by_metric = {"geographic": "km", "haversine": "radians", "matching": "share of columns"}
-    if metric in ("cosine", "jaccard", "gower", "precomputed"):
-        return f"{metric.capitalize() if metric in ('jaccard', 'gower') else metric} distance"
-    return by_metric.get(metric) or by_scale.get(preparation["scale"], "units of the columns")
+    unit = by_metric.get(metric) or by_scale.get(scale, "units of the columns")
+    return f"squared {unit}" if metric == "sqeuclidean" else unit
 
 
 def verdict(summary: dict[str, Any]) -> str:
@@ -85,3 +99,45 @@ def headline(summary: dict[str, Any]) -> list[str]:
             f"The rows are labelled at the focus, {setting(labelled)}: {outcome(labelled)}."
         )
     return sentences
+
+
+def terminal_lines(summary: dict[str, Any]) -> list[str]:
+    """What the command prints of a finished study."""
+    keys = summary["configuration"]
+    warnings = [f"Warning: {as_options(each, keys)}" for each in summary["warnings"]]
+    return [*headline(summary), *_eps_with_unit(summary), _clustered(summary), *warnings]
+
+
+def as_options(text: str, keys: Collection[str]) -> str:
+    """Respell the keys that stand in backticks as they are typed: `min_pts` as --min-pts."""
+
+    def respelt(match: re.Match[str]) -> str:
+        return f"--{match[1].replace('_', '-')}" if match[1] in keys else match[0]
+
+    return re.sub(r"`(\w+)`", respelt, text)
+
+
+def named_in_traits(columns: Iterable[str], traits: Iterable[str | None]) -> list[str]:
+    """Those of the columns whose values some cluster's traits quote."""
+    text = "".join(f"; {each}" for each in traits)
+    forms = ("; high {} (", "; low {} (", "; {} is ")
+    return [name for name in columns if any(form.format(name) in text for form in forms)]
+
+
+def _eps_with_unit(summary: dict[str, Any]) -> list[str]:
+    cell = summary["labelled"] or summary["recommended"]
+    if not cell:
+        return []
+    unit = _unit(summary["metric"], summary["scale"])
+    is_measure = unit.endswith("distance") or summary["metric"] == "matching"
+    amount = f"a {unit} of {cell['eps']}" if is_measure else f"{cell['eps']} {unit}"
+    logged = ", after taking log(1 + x)" if summary["transform"] == "log1p" else ""
+    return [f"Rows are neighbours within eps, which is {amount}{logged}."]
+
+
+def _clustered(summary: dict[str, Any]) -> str:
+    rows, names = count(summary["rows"]["used"], "row"), summary["columns"]["used"]
+    if summary["metric"] == "precomputed":
+        return f"Clustered {rows} by the given distances."
+    shown = some_of(map(repr, names), _MOST_COLUMNS_NAMED)
+    return f"Clustered {rows} by {count(len(names), 'column')}: {shown}."

@@ -4,19 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densweep.engine.coding import Coding
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.metrics import MINKOWSKI_FAMILY, Metric, euclidean
 from densweep.engine.sampling import SEED, some_rows
 from densweep.engine.search import Search, neighbor_index
 from densweep.engine.workers import Workers
-from densweep.stats.setting.recommend import Choice, choose
-from densweep.stats.setting.sample import FEW_LEVELS, SAMPLE_ROWS, usual_step
+from densweep.stats.codes import coarse_measurements
+from densweep.stats.setting.recommend import choose
+from densweep.tables.preparing.wild_cells import is_wild
 
+STEPS_ARE_DISTANCES = (*MINKOWSKI_FAMILY, "sqeuclidean", "seuclidean", "mahalanobis")
+_FEW_LEVELS = 12  # up to here a column may be a code, a year or a month
+_SAMPLE_ROWS = 20_000
+_HARDLY_CROSSED = 0.8  # a step of this share of eps connects only rows that are otherwise alike
 _MIXED = 0.1  # the share of a cluster's rows that shows it to overlap another
 _MATTERS = 0.01  # the share of clustered rows that such clusters must hold
-_HARDLY_CROSSED = 0.8  # a step of this share of eps connects only rows that are otherwise alike
-_CLEARLY_MORE = 1.05
 _EUCLIDEAN = Metric()
 
 
@@ -35,57 +37,39 @@ def stepped_columns(table: np.ndarray, eps: float, labels: np.ndarray) -> list[S
 
 
 def columns_to_drop(table: np.ndarray, metric: Metric = _EUCLIDEAN) -> list[SteppedColumn]:
-    """Drop the stepped columns that the recommendation rests on, until it rests on none.
+    """The codes, and any coarse measurement that would cut finer ones' clusters into slices.
 
-    Only under the Minkowski metrics is a column's step a distance; under others, nothing goes.
-    Nor does any if every column would have to.
+    Give it the columns in their own units, so that no scale or transform changes the result.
+    Nothing goes if the levels are all that the table has.
     """
-    dropped: list[SteppedColumn] = []
-    table = table[some_rows(len(table), SAMPLE_ROWS)]
-    kept = np.arange(table.shape[1])
-    while metric.name in MINKOWSKI_FAMILY:
-        culprits = _culprits(table.take(kept, axis=1), metric)
-        if not culprits:
-            break
-        if len(culprits) == len(kept):
-            return []
-        dropped += [each._replace(column=int(kept[each.column])) for each in culprits]
-        kept = np.delete(kept, [each.column for each in culprits])
-    return dropped
-
-
-def _culprits(table: np.ndarray, metric: Metric) -> list[SteppedColumn]:
-    """The columns that make the recommended clusters, or else hide those of the other columns."""
-    suspects = _few_levelled(table)
+    suspects = _few_levelled(table) if metric.name in STEPS_ARE_DISTANCES else []
     if not suspects:
         return []
-    choice = choose(Search(Coding(metric).points(table)))
-    # The fallback is the recommendation, or becomes it if a separation test finds groups.
-    if best := choice.fallback:
-        wide = [each for each in suspects if each.step > _HARDLY_CROSSED * best.eps]
-        if culprits := _rested_on(wide, table, best.labels):
-            return culprits
-    # An eps wide enough to cross the steps may have merged clusters, or rare levels be noise.
-    if len(suspects) == table.shape[1]:
-        if len(suspects) == 1:
-            return []
-        suspects = [max(suspects, key=lambda each: each.step)]
-    rest = _without(table, suspects)
-    others = choose(Search(Coding(metric).points(rest)))
-    if _yield(others) <= _CLEARLY_MORE * _yield(choice):
+    sample = table[some_rows(len(table), _SAMPLE_ROWS)]
+    measured = coarse_measurements(sample, [each.column for each in suspects])
+    if len(suspects) == table.shape[1] and len(measured) < 2:
         return []
-    best = others.recommendations[0]
-    if stepped_columns(rest, best.eps, best.labels):
-        return []
-    return [each for each in suspects if each.step > best.eps]
+    codes = [each.column for each in suspects if each.column not in measured]
+    kept = np.delete(np.arange(table.shape[1]), codes)
+    # Where most columns are coarse, their levels are the data.
+    while 0 < 2 * np.isin(kept, measured).sum() <= len(kept):
+        slicing = np.intersect1d(kept[_slicing(sample[:, kept])], measured)
+        if not len(slicing):
+            break
+        kept = np.setdiff1d(kept, slicing)
+    return [each for each in suspects if each.column not in kept]
 
 
-def _yield(choice: Choice) -> float:
-    """The recommended clusters, discounted by the share of noise."""
-    if not choice.recommendations:
-        return 0.0
-    best = choice.recommendations[0]
-    return best.clusters * (1 - best.noise / len(best.labels))
+def _slicing(sample: np.ndarray) -> list[int]:
+    """The columns whose steps the recommended clusters of the standardised rows rest on."""
+    sample = sample[~np.any([is_wild(column) for column in sample.T], axis=0)]
+    scaled = (sample - sample.mean(axis=0)) / np.where(
+        np.ptp(sample, axis=0), sample.std(axis=0), 1
+    )
+    for best in choose(Search(euclidean(scaled))).recommendations[:1]:
+        stepped = stepped_columns(scaled, _HARDLY_CROSSED * best.eps, best.labels)
+        return [each.column for each in stepped]
+    return []
 
 
 def _rested_on(
@@ -94,7 +78,7 @@ def _rested_on(
     if not suspects or labels.max() < 1:
         return []
     clustered = np.flatnonzero(labels != NOISE)
-    rows = clustered[some_rows(len(clustered), SAMPLE_ROWS)]
+    rows = clustered[some_rows(len(clustered), _SAMPLE_ROWS)]
     table, labels = table[rows], labels[rows]
     nearest = _nearest_rows(_without(table, suspects))
     sizes = np.bincount(labels)
@@ -117,12 +101,13 @@ def _without(table: np.ndarray, columns: list[SteppedColumn]) -> np.ndarray:
 def _few_levelled(table: np.ndarray) -> list[SteppedColumn]:
     found = []
     for at, column in enumerate(table.T):
-        if len(np.unique(column[:1000])) > FEW_LEVELS:  # spares sorting a long column
+        if len(np.unique(column[:1000])) > _FEW_LEVELS:  # spares sorting a long column
             continue
         levels = np.unique(column)
         # In a short table, every measurement has few values; levels are values that repeat.
-        if 2 <= len(levels) <= min(FEW_LEVELS, len(column) / 2):
-            found.append(SteppedColumn(at, len(levels), usual_step(levels)))
+        if 2 <= len(levels) <= min(_FEW_LEVELS, len(column) / 2):
+            step = float(np.quantile(np.diff(levels), 0.5, method="lower"))
+            found.append(SteppedColumn(at, len(levels), step))
     return found
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import MINKOWSKI_FAMILY
 from densweep.stats.levels import stepped_columns
+from densweep.study.phrases import some_of
 from densweep.tables.preparation import Preparation
 
 
@@ -17,11 +18,18 @@ def level_warnings(
         rows = _shares_of_distance(rows, coding)
     elif coding.metric.name not in MINKOWSKI_FAMILY:
         return []
+    stepped = stepped_columns(rows, eps, labels)
+    if not stepped:
+        return []
+    names = some_of(repr(preparation.columns[each.column]) for each in stepped)
+    step = min(each.step for each in stepped)
+    if len(stepped) == 1:
+        size, those = f"its {stepped[0].levels} levels is {step:.4g}", "that column"
+    else:
+        size, those = f"their levels is at least {step:.4g}", "those columns"
     return [
-        f"The clusters rest on {preparation.columns[each.column]!r}: a step between its "
-        f"{each.levels} levels is {each.step:.4g}, more than eps {eps}, so rows on different "
-        "levels cannot connect. The clusters may only mirror that column."
-        for each in stepped_columns(rows, eps, labels)
+        f"The clusters rest on {names}: a step between {size}, more than eps {eps}, so rows on "
+        f"different levels cannot connect. The clusters may only mirror {those}."
     ]
 
 

@@ -1,18 +1,41 @@
 """Decide what of a table is clustered, and record every decision."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
-from unicodedata import normalize
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
 from densweep.engine.metrics import Metric
 from densweep.errors import InputError
-from densweep.stats.levels import columns_to_drop
-from densweep.tables.columns import as_categories, select_columns
+from densweep.stats.levels import STEPS_ARE_DISTANCES, columns_to_drop
+from densweep.study import table_warnings as warn
+from densweep.tables.columns import as_categories, as_numbers
 from densweep.tables.header import tidy_name
-from densweep.tables.preparation import Preparation
+from densweep.tables.preparation import Preparation, SavedPreparation
+from densweep.tables.preparing.selection import Selection, select_columns
+from densweep.tables.preparing.wild_cells import without_codes
 from densweep.tables.table import Table
+
+
+class RowCounts(TypedDict):
+    read: int
+    used: int
+    excluded: int
+
+
+class ColumnChoice(TypedDict):
+    used: list[str]
+    left_out: dict[str, str]  # each with the reason
+
+
+class Record(TypedDict):
+    preparation: SavedPreparation
+    rows: RowCounts
+    columns: ColumnChoice
+    describing: list[str]  # the columns that are not clustered, but describe the clusters
+    wild_rows: list[int]  # among the used rows, those with a cell that the scale ignores
+    truth: str | None
+    warnings: list[str]
 
 
 class Prepared(NamedTuple):
@@ -20,7 +43,7 @@ class Prepared(NamedTuple):
     coded: np.ndarray
     is_used: np.ndarray
     truth: np.ndarray  # a code for each used row, or -1; empty if no column holds the truth
-    record: dict[str, Any]
+    record: Record
 
 
 def prepare(
@@ -32,59 +55,70 @@ def prepare(
     p: float | None = None,
     scale: str | None = None,
     transform: str = "none",
+    describe: Sequence[str] | None = None,
 ) -> Prepared:
-    selection = select_columns(table, metric, columns, exclude, truth)
-    chosen, warnings = Metric.named(selection.metric, p), list(table.notes)
-    preparation, coded, is_used = Preparation.fit(table, selection.used, chosen, scale, transform)
-
-    if not columns:
-        names = list(selection.used)
-        for each in columns_to_drop(coded, metric=chosen):
-            selection.drop(
-                names[each.column], f"only {each.levels} levels, which would come out as clusters"
-            )
-            warnings.append(
-                f"Clustered without {names[each.column]!r}: its {each.levels} levels lie so "
-                "far apart that they would come out as clusters. Name it in `columns` to keep it."
-            )
-        if selection.used != names:
-            preparation, coded, is_used = Preparation.fit(
-                table, selection.used, chosen, scale, transform
-            )
-
-    if scale not in (None, preparation.scale) or transform != preparation.transform:
-        warnings.append(
-            f"The {chosen.name} metric takes the columns as they are, so they were not rescaled."
-        )
-    warnings += _spelling_warnings(preparation)
-    if excluded := int((~is_used).sum()):
-        rows = f"{excluded:,} of the {len(is_used):,} rows"
-        warnings.append(
-            f"A missing value kept {rows} out of the clustering. Their role is excluded."
-        )
-    record = {
-        "preparation": preparation.to_json(),
-        "rows": {"read": len(is_used), "used": len(coded), "excluded": excluded},
-        "columns": {"used": selection.used, "left_out": selection.left_out},
-        "describing": selection.describing,
-        "truth": truth and tidy_name(truth),
-        "warnings": warnings,
+    """`describe` names the unclustered columns that may describe clusters; by default, all."""
+    selection = select_columns(
+        table, metric and Metric.named(metric, p).name, columns, exclude, truth
+    )
+    chosen = Metric.named(selection.metric, p)
+    levels = {} if columns else _drop_coded_columns(table, selection, chosen)
+    fitted = Preparation.fit(table, selection.used, chosen, scale, transform, selection.fences)
+    preparation, coded, is_used = fitted.preparation, fitted.coded, fitted.is_used
+    left_out = {
+        name: selection.left_out[name] for name in table.frame if name in selection.left_out
     }
-    known = as_categories(table.frame[tidy_name(truth)]).factorize()[0][is_used] if truth else []
-    if truth and len(np.setdiff1d(known, -1)) < 2:
+    record: Record = {
+        "preparation": preparation.to_json(),
+        "rows": {"read": len(is_used), "used": len(coded), "excluded": len(is_used) - len(coded)},
+        "columns": {"used": selection.used, "left_out": left_out},
+        "describing": _describing(table, selection, describe),
+        "wild_rows": sorted({row for rows in fitted.wild_rows.values() for row in rows.tolist()}),
+        "truth": truth and tidy_name(truth),
+        "warnings": [
+            *table.notes,
+            *warn.of_coded_columns(levels),
+            *warn.of_ignored_scaling(preparation, scale, transform),
+            *warn.of_spellings(preparation),
+            *warn.of_missing_codes(table, selection.fences),
+            *warn.of_wild_cells(table, np.flatnonzero(is_used), fitted.wild_rows),
+            *warn.of_excluded_rows(is_used, fitted.gaps),
+        ],
+    }
+    return Prepared(preparation, coded, is_used, _classes(table, truth, is_used), record)
+
+
+def _drop_coded_columns(table: Table, selection: Selection, metric: Metric) -> dict[str, int]:
+    """Returns how many levels each of them has."""
+    if metric.name not in STEPS_ARE_DISTANCES:
+        return {}
+    names = list(selection.used)
+    values = np.array(
+        [without_codes(as_numbers(table, name), selection.fences.get(name)) for name in names]
+    )
+    complete = values.compress(np.isfinite(values).all(axis=0), axis=1).T
+    levels = {names[each.column]: each.levels for each in columns_to_drop(complete, metric)}
+    for name, count in levels.items():
+        selection.drop(name, f"only {count} levels, which would come out as clusters")
+    return levels
+
+
+def _describing(table: Table, selection: Selection, describe: Sequence[str] | None) -> list[str]:
+    if describe is None:
+        wanted = [name for name in table.frame if name not in selection.unfit]
+    else:
+        wanted = table.require(describe)
+    describing = [name for name in wanted if name in selection.left_out]
+    for name in describing:
+        if reason := selection.unfit.get(name):
+            raise InputError(f"{name!r} cannot `describe` the clusters ({reason})")
+    return describing
+
+
+def _classes(table: Table, truth: str | None, is_used: np.ndarray) -> np.ndarray:
+    if not truth:
+        return np.zeros(0, np.int32)
+    classes = as_categories(table.frame[tidy_name(truth)]).factorize()[0][is_used]
+    if len(np.setdiff1d(classes, -1)) < 2:
         raise InputError(f"the truth, {truth!r}, has fewer than two classes among the used rows")
-    return Prepared(preparation, coded, is_used, np.array(known, np.int32), record)
-
-
-def _spelling_warnings(preparation: Preparation) -> Iterator[str]:
-    """They are not merged, because in a column of codes, A and a may well differ."""
-    for at, levels in preparation.coding.levels.items():
-        spelt: dict[str, str] = {}
-        for level in map(str, levels):
-            first = spelt.setdefault(normalize("NFKC", level).casefold().rstrip("."), level)
-            if first != level:
-                yield (
-                    f"In {preparation.columns[at]!r}, {first!r} and {level!r} count as different "
-                    "categories. If they are one, spell them alike."
-                )
-                break
+    return classes.astype(np.int32)

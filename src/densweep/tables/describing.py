@@ -6,8 +6,9 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from densweep.tables.columns import MOST_CATEGORIES, as_categories, is_numeric
-from densweep.tables.preparation import Preparation, as_numbers
+from densweep.tables.columns import MOST_CATEGORIES, as_categories, as_numbers, is_numeric
+from densweep.tables.preparation import Preparation
+from densweep.tables.preparing.wild_cells import find_fences, without_codes
 from densweep.tables.table import Table
 
 _MOST_ITEMS = 200
@@ -27,14 +28,16 @@ def describing_columns(
         if kind == "basket":
             columns |= _items(frame[name])
         elif kind == "number":
-            columns[name] = pd.Series(as_numbers(table, name))
+            columns[name] = pd.Series(preparation.numbers(table, name))
         else:
             columns[name] = as_categories(frame[name]).astype("category")
     used = list(columns)
     for name in others:
         is_class = name == truth and frame[name].nunique() <= MOST_CATEGORIES
         if is_numeric(frame[name]) and not is_class:
-            columns[name] = pd.Series(as_numbers(table, name)).replace([np.inf, -np.inf], np.nan)
+            values = as_numbers(table, name)
+            values = without_codes(values, find_fences(values))
+            columns[name] = pd.Series(values).replace([np.inf, -np.inf], np.nan)
         else:
             columns[name] = as_categories(frame[name]).astype("category")
     return pd.DataFrame(columns)[is_used].reset_index(drop=True), used

@@ -1,21 +1,44 @@
 """From a table's columns to the numbers that are clustered, in a way that can be repeated."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from densweep.engine.coding import YES_NO, Coding
 from densweep.engine.metrics import MINKOWSKI_FAMILY, Metric, check_on_sphere
 from densweep.errors import InputError
-from densweep.tables.column_types import to_numbers
-from densweep.tables.columns import as_categories, is_basket, is_numeric, is_time
-from densweep.tables.spelling import Spelling
+from densweep.tables.columns import as_categories, as_numbers, is_basket, is_numeric
+from densweep.tables.preparing.selection import ON_SPHERE, is_number
+from densweep.tables.preparing.wild_cells import Fences, is_wild, without_codes
 from densweep.tables.table import Table
 
-SCALABLE = (*MINKOWSKI_FAMILY, "cosine")
+# The metrics whose columns can be rescaled, and how they are by default.
+_DEFAULT_SCALES = {
+    **dict.fromkeys((*MINKOWSKI_FAMILY, "sqeuclidean"), "standard"),
+    **dict.fromkeys(("cosine", "correlation"), "none"),
+}
+SELF_SCALING = ("gower", "seuclidean", "mahalanobis")
+
+
+class SavedPreparation(TypedDict):
+    columns: list[str]
+    kinds: list[str]
+    transform: str
+    scale: str
+    center: list[float]
+    spread: list[float]
+    coding: dict[str, Any]
+    fences: NotRequired[dict[str, list[float]]]  # the first release knew no codes for missing
+
+
+class Fitted(NamedTuple):
+    preparation: "Preparation"
+    coded: np.ndarray
+    is_used: np.ndarray
+    gaps: dict[str, int]  # for each column, its missing values in the rows that are not used
+    wild_rows: dict[str, np.ndarray]  # for each column, the coded rows that its scale ignores
 
 
 @dataclass
@@ -27,41 +50,72 @@ class Preparation:
     center: list[float]
     spread: list[float]
     coding: Coding
+    fences: dict[str, Fences] = field(default_factory=dict)
 
     @staticmethod
     def fit(
-        table: Table, columns: list[str], metric: Metric, scale: str | None, transform: str
-    ) -> tuple["Preparation", np.ndarray, np.ndarray]:
-        """Also returns what `apply` would."""
-        if metric.name not in SCALABLE:
-            scale, transform = "none", transform if metric.name == "gower" else "none"
-        scale = scale or ("none" if metric.name == "cosine" else "standard")
+        table: Table,
+        columns: list[str],
+        metric: Metric,
+        scale: str | None,
+        transform: str,
+        fences: dict[str, Fences],
+    ) -> Fitted:
+        """Learn the scale from all but the wild cells, and code every complete row."""
+        if metric.name in _DEFAULT_SCALES:
+            scale = scale or _DEFAULT_SCALES[metric.name]
+        else:
+            scale, transform = "none", transform if metric.name in SELF_SCALING else "none"
         kinds = [_kind(table, name, metric.name) for name in columns]
-        self = Preparation(columns, kinds, transform, scale, [], [], Coding(metric))
-        values, is_used = self._complete_rows(table)
+        fences = {name: fences[name] for name in columns if name in fences}
+        self = Preparation(columns, kinds, transform, scale, [], [], Coding(metric), fences)
+        every_row, is_used = self._read_rows(table)
         if not is_used.any():
             raise InputError(f"no row has a value in each of the columns {', '.join(columns)}")
+        values = every_row[is_used]
+        wild = self._wild_cells(values)
         if scale != "none":
-            center, spread = _center_and_spread(values.to_numpy(), scale)
-            self.center, self.spread = center.tolist(), spread.tolist()
-        return self, self.coding.fit(self._scaled(values)), is_used
+            self._learn_scale(values, wild)
+        coded = self.coding.fit(self._scaled(_tamed(values, wild)))
+        if wild:
+            coded = self.coding.apply(self._scaled(values))
+        gaps = every_row[~is_used].isna().sum()
+        wild_rows = {name: np.flatnonzero(cells) for name, cells in wild.items()}
+        return Fitted(self, coded, is_used, gaps[gaps > 0].to_dict(), wild_rows)
 
     def apply(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
         """The coded rows that have no missing value, and which of the table's rows they are."""
         table.require(self.columns)
-        values, is_used = self._complete_rows(table)
-        coded = self.coding.apply(self._scaled(values)) if is_used.any() else np.empty((0, 0))
-        return coded, is_used
+        values, is_used = self._read_rows(table)
+        if not is_used.any():
+            return np.empty((0, 0)), is_used
+        return self.coding.apply(self._scaled(values[is_used])), is_used
 
-    def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"coding": self.coding.to_json()}
+    def numbers(self, table: Table, name: str) -> np.ndarray:
+        """A column in its own units, with NaN for each missing value and each code for one."""
+        return without_codes(as_numbers(table, name), self.fences.get(name))
+
+    def to_json(self) -> SavedPreparation:
+        return {
+            "columns": self.columns,
+            "kinds": self.kinds,
+            "transform": self.transform,
+            "scale": self.scale,
+            "center": self.center,
+            "spread": self.spread,
+            "coding": self.coding.to_json(),
+            "fences": {name: list(fences) for name, fences in self.fences.items()},
+        }
 
     @staticmethod
-    def from_json(saved: dict[str, Any]) -> "Preparation":
-        fields: dict[str, Any] = saved | {"coding": Coding.from_json(saved["coding"])}
+    def from_json(saved: SavedPreparation) -> "Preparation":
+        fences = {name: Fences(*pair) for name, pair in saved.get("fences", {}).items()}
+        coding = Coding.from_json(saved["coding"])
+        fields: dict[str, Any] = {**saved, "coding": coding, "fences": fences}
         return Preparation(**fields)
 
-    def _complete_rows(self, table: Table) -> tuple[pd.DataFrame, np.ndarray]:
+    def _read_rows(self, table: Table) -> tuple[pd.DataFrame, np.ndarray]:
+        """All the rows, and which of them have the values that the metric needs."""
         values = pd.DataFrame(
             {
                 name: self._read(table, name, kind)
@@ -74,10 +128,9 @@ class Preparation:
                 table.refuse(
                     name, values[name].isna().to_numpy(), "but a distance cannot be missing"
                 )
-        if metric in ("geographic", "haversine"):
+        if metric in ON_SPHERE:
             check_on_sphere(values.to_numpy(), metric, table.lines)
-        is_used = is_known.any(axis=1) if metric == "gower" else is_known.all(axis=1)
-        return values[is_used], is_used
+        return values, is_known.any(axis=1) if metric == "gower" else is_known.all(axis=1)
 
     def _read(self, table: Table, name: str, kind: str) -> Any:
         column = table.frame[name]
@@ -90,12 +143,27 @@ class Preparation:
             text = as_categories(column).str.lower()
             table.refuse(name, (text.notna() & ~text.isin(YES_NO)).to_numpy(), "not a yes or a no")
             return text.map(YES_NO).astype(np.float64)
-        values = as_numbers(table, name)
+        values = self.numbers(table, name)
         table.refuse(name, np.isinf(values), "but values must be finite")
         if self.transform == "log1p":
             table.refuse(name, values <= -1, "but log1p needs values above -1")
             return np.log1p(values)
         return values
+
+    def _wild_cells(self, values: pd.DataFrame) -> dict[str, np.ndarray]:
+        """They matter only where a scale is learnt from the columns."""
+        if self.scale == "none" and self.coding.metric.name not in SELF_SCALING:
+            return {}
+        kinds = zip(self.columns, self.kinds, strict=True)
+        found = {name: is_wild(values[name].to_numpy()) for name, kind in kinds if kind == "number"}
+        return {name: cells for name, cells in found.items() if cells.any()}
+
+    def _learn_scale(self, values: pd.DataFrame, wild: dict[str, np.ndarray]) -> None:
+        scales = np.array(_center_and_spread(values.to_numpy(), self.scale))
+        for name, cells in wild.items():
+            others = values[name].to_numpy()[~cells]
+            scales[:, self.columns.index(name)] = _center_and_spread(others, self.scale)
+        self.center, self.spread = scales.tolist()
 
     def _scaled(self, values: pd.DataFrame) -> Any:
         if self.kinds == ["basket"]:
@@ -103,34 +171,12 @@ class Preparation:
         return (values.to_numpy() - self.center) / self.spread if self.center else values
 
 
-def as_numbers(table: Table, name: str) -> np.ndarray:
-    column = table.frame[name]
-    if is_numeric(column) or column.dtype.kind == "b":
-        return column.to_numpy(np.float64, na_value=np.nan)
-    if is_time(column):
-        return _as_years(table, name)
-    advice = "Correct the file, `exclude` the column, or set `metric` to gower for mixed columns."
-    if name in table.flaws:
-        raise InputError(f"{table.flaws[name]}. Correct the file, or `exclude` the column.")
-    cells = pa.chunked_array([pa.array(column.astype("string").fillna(""), pa.large_string())])
-    try:
-        return to_numbers(name, Spelling(cells), table.lines, ".")
-    except InputError as error:
-        raise InputError(f"{error}. {advice}") from None
-
-
-def _as_years(table: Table, name: str) -> np.ndarray:
-    """So that the middle of 2026 reads as 2026.5."""
-    column, year = table.frame[name], pd.Timedelta(days=365.2425)
-    if column.dtype.kind == "m":
-        return (column / year).to_numpy(np.float64, na_value=np.nan)
-    text = as_categories(column)
-    times = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
-    table.refuse(
-        name, (text.notna() & times.isna()).to_numpy(), "but a date must be like 2026-03-31"
-    )
-    seconds = (times - pd.Timestamp(0, unit="s", tz="UTC").as_unit("s")).dt.total_seconds()
-    return 1970 + seconds.to_numpy(np.float64, na_value=np.nan) / year.total_seconds()
+def _tamed(values: pd.DataFrame, wild: dict[str, np.ndarray]) -> pd.DataFrame:
+    """With each wild cell at its column's median, for the metrics that learn their own scale."""
+    tamed = values.copy(deep=False)
+    for name, cells in wild.items():
+        tamed[name] = values[name].mask(cells, values[name].median())
+    return tamed
 
 
 def _with_truth_values_like(known: list[Any], text: pd.Series) -> pd.Series:
@@ -140,17 +186,17 @@ def _with_truth_values_like(known: list[Any], text: pd.Series) -> pd.Series:
 
 
 def _kind(table: Table, name: str, metric: str) -> str:
-    column = table.frame[name]
     if metric == "jaccard":
-        return "basket" if is_basket(column) else "answer"
-    is_number = is_numeric(column) or name in table.flaws or is_time(column)
-    return "category" if metric == "matching" or (metric == "gower" and not is_number) else "number"
+        return "basket" if is_basket(table.frame[name]) else "answer"
+    is_category = metric == "matching" or (metric == "gower" and not is_number(table, name))
+    return "category" if is_category else "number"
 
 
 def _center_and_spread(values: np.ndarray, scale: str) -> tuple[np.ndarray, np.ndarray]:
     # Dividing by a power of two changes no digit, and keeps the squares from overflowing.
     unit = np.ldexp(1.0, np.frexp(np.abs(values).max(axis=0))[1] - 1)
-    center, spread = (values / unit).mean(axis=0) * unit, (values / unit).std(axis=0) * unit
+    in_units = values / unit
+    center, spread = in_units.mean(axis=0) * unit, in_units.std(axis=0) * unit
     if scale == "robust":
         low, center, high = np.quantile(values, [0.25, 0.5, 0.75], axis=0)
         spread = np.where(high > low, high - low, spread)

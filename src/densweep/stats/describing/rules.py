@@ -1,6 +1,7 @@
 """A short rule that picks out one cluster's rows."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -31,8 +32,7 @@ class Condition:
         return f"{self.column} {self.sign} {value}"
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     text: str
     accuracy: float  # of all rows, the share that it places on the right side
     precision: float  # of the rows that it picks, the share in the cluster
@@ -66,12 +66,12 @@ def find_rule(frame: pd.DataFrame, inside: np.ndarray) -> Rule:
     picked = np.ones(len(frame), np.bool_)
     for condition in conditions:
         picked &= condition.holds(frame)
-    right = int((picked & inside).sum())
+    right, chosen = int(np.count_nonzero(picked & inside)), int(np.count_nonzero(picked))
     text = " and ".join(map(str, conditions)) or "any row"
     return Rule(
         text,
-        float((picked == inside).mean()),
-        right / max(int(picked.sum()), 1),
+        int(np.count_nonzero(picked == inside)) / len(inside),
+        right / max(chosen, 1),
         right / len(sides[0]),
     )
 

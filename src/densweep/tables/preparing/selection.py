@@ -1,0 +1,188 @@
+"""Which columns to cluster, by which metric, and why each other column is left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from densweep.engine.coding import YES_NO
+from densweep.engine.coordinates import latitude_first
+from densweep.errors import InputError
+from densweep.tables.columns import (
+    MOST_CATEGORIES,
+    as_categories,
+    as_numbers,
+    is_basket,
+    is_numeric,
+    is_opaque,
+    is_time,
+)
+from densweep.tables.preparing.identifiers import find_counters, find_identifiers, find_row_names
+from densweep.tables.preparing.wild_cells import Fences, find_fences, without_codes
+from densweep.tables.table import Table
+
+ON_SPHERE = ("geographic", "haversine")
+_MOST_MISSING = 0.25
+_USING_CONSTANTS = ("cosine", "correlation", "jaccard", *ON_SPHERE)
+_WITHOUT_MEASUREMENTS = ("jaccard", "matching", "precomputed")
+
+
+@dataclass
+class Selection:
+    metric: str
+    used: list[str]
+    left_out: dict[str, str]
+    unfit: dict[str, str]  # why a column cannot even describe the clusters
+    fences: dict[str, Fences]
+
+    def drop(self, name: str, reason: str) -> None:
+        self.used.remove(name)
+        self.left_out[name] = reason
+
+
+def select_columns(
+    table: Table,
+    metric: str | None,
+    named: Sequence[str] | None,
+    excluded: Sequence[str],
+    truth: str | None = None,
+) -> Selection:
+    """A column that the user names is always used."""
+    frame = table.frame
+    named, excluded = table.require(named or []), table.require(excluded)
+    for name in sorted(set(named) & set(excluded)):
+        raise InputError(f"{name!r} is in both `columns` and `exclude`")
+    left_out = dict.fromkeys(excluded, "excluded by you")
+    for name in table.require([truth] if truth else []):
+        if name in named:
+            raise InputError(f"{name!r} is the truth, so it cannot be among the clustered columns")
+        left_out[name] = "the truth, which no method may see"
+    unfit = _not_distances(table, left_out) if metric == "precomputed" else _unfit(table, metric)
+    unchosen = {name: "not among the chosen columns" for name in frame if name not in named}
+    left_out = (unchosen if named else unfit) | left_out
+    candidates = [name for name in named or frame if name not in left_out]
+    numbers = [name for name in candidates if is_number(table, name)]
+    metric = metric or ("euclidean" if numbers else "matching")
+    selection = Selection(metric, candidates, left_out, unfit, {})
+    if metric in ON_SPHERE:
+        _pick_coordinates(selection, numbers, is_named=bool(named))
+    selection.fences = _fences(table, selection.used, metric)
+    if not named:
+        _drop_unsuited(selection, table, numbers)
+    if not selection.used:
+        reasons = "; ".join(f"{name}: {why}" for name, why in list(left_out.items())[:8])
+        raise InputError(f"no column is left to cluster ({reasons}). Name some with `columns`.")
+    if metric in ON_SPHERE and len(selection.used) != 2:
+        raise InputError(f"the {metric} metric needs two `columns`: latitude and longitude")
+    selection.unfit |= table.flaws
+    selection.unfit |= {name: "lists of items" for name in frame if is_basket(frame[name])}
+    return selection
+
+
+def is_number(table: Table, name: str) -> bool:
+    """Also a column of numbers with a stray word, which must be reported."""
+    column = table.frame[name]
+    return is_numeric(column) or name in table.flaws or is_time(column)
+
+
+def _not_distances(table: Table, left_out: dict[str, str]) -> dict[str, str]:
+    frame = table.frame
+    distances = [
+        name
+        for name in frame
+        if (is_numeric(frame[name]) or name in table.flaws) and name not in left_out
+    ]
+    kept = set(distances).union(left_out).difference(find_row_names(frame[distances]))
+    return {name: "names the rows" for name in frame if name not in kept}
+
+
+def _unfit(table: Table, metric: str | None) -> dict[str, str]:
+    """Why a column says nothing about how alike two rows are."""
+    identifiers = find_identifiers(table.frame)
+    return {
+        name: reason
+        for name, column in table.frame.items()
+        if (reason := identifiers.get(name) or _why_unfit(column, name in table.flaws, metric))
+    }
+
+
+def _why_unfit(column: pd.Series, is_flawed: bool, metric: str | None) -> str | None:
+    if is_basket(column):
+        return None if metric == "jaccard" else "lists of items, which need the jaccard metric"
+    if is_opaque(column):
+        return "neither numbers nor text"
+    if column.dtype.kind in "mM":
+        return "dates or times"
+    numeric = is_numeric(column)
+    known = (column if numeric else as_categories(column)).dropna()
+    if known.empty:
+        return "empty"
+    if (known == known.iloc[0]).all() and metric not in _USING_CONSTANTS:
+        return "constant"
+    if is_time(column):
+        return "dates or times"
+    if numeric or is_flawed:
+        return None
+    distinct = known.nunique()
+    if distinct > min(MOST_CATEGORIES, len(known) - 1, max(8, len(known) // 2)):
+        return f"an identifier or free text: {distinct:,} distinct values"
+    return None
+
+
+def _fences(table: Table, names: list[str], metric: str) -> dict[str, Fences]:
+    if metric in _WITHOUT_MEASUREMENTS:
+        return {}
+    numeric = [name for name in names if is_numeric(table.frame[name])]
+    if metric in ON_SPHERE:
+        return dict.fromkeys(numeric, Fences(-360, 360))
+    return {name: fences for name in numeric if (fences := find_fences(as_numbers(table, name)))}
+
+
+def _drop_unsuited(selection: Selection, table: Table, numbers: list[str]) -> None:
+    frame, metric = table.frame, selection.metric
+    baskets = [name for name in selection.used if is_basket(frame[name])][:1]
+    for name in list(selection.used):
+        if metric == "jaccard":
+            if name not in baskets and (baskets or not _is_yes_or_no(frame[name])):
+                selection.drop(name, "not a yes/no column")
+        elif metric not in ("matching", "gower") and name not in numbers:
+            selection.drop(name, "categories: they describe the clusters")
+    if metric in ("precomputed", *ON_SPHERE) or baskets:
+        return
+    counters = dict(find_counters(frame[selection.used]))
+    if len(counters) < len(selection.used):
+        for name, reason in counters.items():
+            selection.drop(name, reason)
+    if metric != "gower":
+        _drop_gappy(selection, table)
+
+
+def _drop_gappy(selection: Selection, table: Table) -> None:
+    def missing_share(name: str) -> float:
+        if not is_numeric(table.frame[name]):
+            return as_categories(table.frame[name]).isna().mean()
+        return np.isnan(without_codes(as_numbers(table, name), selection.fences.get(name))).mean()
+
+    missing = {name: missing_share(name) for name in selection.used}
+    tolerated = min(missing.values(), default=0) + _MOST_MISSING
+    for name, share in missing.items():
+        if share > tolerated:
+            selection.drop(name, f"missing in {share:.0%} of the rows, which would be lost")
+
+
+def _is_yes_or_no(column: pd.Series) -> bool:
+    """Counts qualify if some are 0. A stray word must be reported, so "mostly" is enough."""
+    if is_numeric(column):
+        return bool(column.isin([0, 1]).any())
+    return as_categories(column).dropna().str.lower().isin(YES_NO).mean() > 0.5
+
+
+def _pick_coordinates(selection: Selection, numbers: list[str], is_named: bool) -> None:
+    """Latitude first: by their names if they have the usual ones, else in the given order."""
+    positions = latitude_first(numbers)
+    if positions and (not is_named or len(selection.used) == 2):
+        pair = [numbers[at] for at in positions]
+        for name in [name for name in selection.used if name not in pair]:
+            selection.drop(name, "not a map coordinate")
+        selection.used = pair
