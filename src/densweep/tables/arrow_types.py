@@ -1,10 +1,12 @@
 """Columns of any Arrow type as plain values and as legible text."""
 
 import json
+from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 
 def is_text(kind: pa.DataType) -> bool:
@@ -85,6 +87,12 @@ def as_series(column: pa.ChunkedArray) -> pd.Series:
     if column.null_count and column.type == pa.bool_():
         return column.to_pandas(types_mapper=lambda _: pd.BooleanDtype())
     return column.to_pandas()
+
+
+def save_parquet(table: pa.Table, path: Path) -> None:
+    """Floats seldom repeat, so a dictionary of them would only cost time."""
+    repeating = [field.name for field in table.schema if not pa.types.is_floating(field.type)]
+    pq.write_table(table, path, compression="zstd", compression_level=1, use_dictionary=repeating)
 
 
 def for_parquet(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -1,5 +1,6 @@
 """A table from data whose columns have types already: a frame, an Arrow table or an array."""
 
+import datetime
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,39 +10,66 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from densweep.errors import InputError
-from densweep.tables.arrow_types import as_series, legible, plain
+from densweep.tables.arrow_types import as_series, is_text, legible, plain
+from densweep.tables.column_types import typed_table
 from densweep.tables.header import column_names
-from densweep.tables.spelling import is_marked
-from densweep.tables.table import Table
+from densweep.tables.reading.notation import is_marked
+from densweep.tables.spelling import Spelling
+from densweep.tables.table import Habits, Table
 
 _NOT_CONVERTIBLE = (pa.ArrowException, OverflowError, TypeError, ValueError)
+_MIXED = {b"densweep": b"mixed"}  # on a field of text that was made from values of several types
 
 
-def as_table(data: Any, missing: Sequence[str] = ()) -> Table:
+def as_table(data: Any, missing: Sequence[str] = (), parse_text: bool = False) -> Table:
     """Read a pandas or Polars frame, an Arrow table, an array or a list of rows.
 
-    Cells that equal one of the `missing` marks count as missing. `data` is left as it is.
+    Cells that equal one of the `missing` marks count as missing. Text stays text, unless it stands
+    among numbers or `parse_text` is set. `data` is left as it is.
     """
     columns = _as_arrow(data)
     if not columns.num_rows or not columns.num_columns:
         raise InputError("the table has no rows of data")
-    values, originals = {}, {}
-    for name, column in zip(column_names(columns.column_names), columns.columns, strict=True):
+    originals = dict(zip(column_names(columns.column_names), columns.columns, strict=True))
+    values, untyped = {}, {}
+    for (name, column), field in zip(originals.items(), columns.schema, strict=True):
         known = plain(column)
-        if (marked := is_marked(known, missing)).any():
+        if field.metadata == _MIXED or (parse_text and is_text(known.type)):
+            untyped[name] = Spelling(known.fill_null(""), missing)
+        elif (marked := is_marked(known, missing)).any():
             known = pc.if_else(marked, None, known)
-        values[name], originals[name] = as_series(known), column
+        values[name] = as_series(known)
     lines = np.arange(1, columns.num_rows + 1)
-    return Table(pd.DataFrame(values), lines, originals=originals)
+    parsed = typed_table(untyped, lines, "", None, Habits())
+    frame = pd.DataFrame(values | dict(parsed.frame.items()))
+    return Table(frame, lines, parsed.flaws, parsed.notes, originals=originals)
 
 
 def column_of(values: Any) -> pa.Array:
     """Values of several types have no Arrow type in common, so they become text."""
+    if isinstance(values, list) or pd.api.types.is_object_dtype(values):
+        kinds = set(map(type, values))
+        if {datetime.date, datetime.datetime} <= kinds:  # Arrow would drop the time of day
+            values = [pd.Timestamp(v) if type(v) is datetime.date else v for v in values]
+        is_gap = pd.Series(values, dtype=object).isna().to_numpy()
+        kinds = {type(value) for value, gap in zip(values, is_gap, strict=True) if not gap}
+        # Arrow would take True for 1, and a number for a date.
+        if (len(kinds) > 1 and kinds & {bool, bytes, str}) or _has_numbers_and_times(kinds):
+            return _as_texts(values)
     try:
         return pa.array(values, from_pandas=True)
     except _NOT_CONVERTIBLE:
-        texts = pd.Series(values, dtype=object).map(legible, na_action="ignore")
-        return pa.array(texts, pa.large_string(), from_pandas=True)
+        return _as_texts(values)
+
+
+def _has_numbers_and_times(kinds: set[type]) -> bool:
+    times = datetime.date | datetime.time | datetime.timedelta
+    return bool(kinds & {int, float}) and any(issubclass(kind, times) for kind in kinds)
+
+
+def _as_texts(values: Any) -> pa.Array:
+    texts = pd.Series(values, dtype=object).map(legible, na_action="ignore")
+    return pa.array(texts.astype(object), pa.large_string(), from_pandas=True)
 
 
 def _as_arrow(data: Any) -> pa.Table:
@@ -55,15 +83,14 @@ def _as_arrow(data: Any) -> pa.Table:
 
 
 def _from_stream(data: Any) -> pa.Table:
-    if not isinstance(data, pa.Table):
-        stream = pa.chunked_array(data)
-        if not pa.types.is_struct(stream.type):
-            return pa.table([stream], [str(getattr(data, "name", ""))])
-        data = pa.table(data)
-    return _with_index_first(data)
+    try:
+        table = data if isinstance(data, pa.Table) else pa.table(data)
+    except pa.ArrowInvalid:  # the stream is one column
+        return pa.table([pa.chunked_array(data)], [str(getattr(data, "name", ""))])
+    return with_index_first(table)
 
 
-def _with_index_first(table: pa.Table) -> pa.Table:
+def with_index_first(table: pa.Table) -> pa.Table:
     """pandas stores its index after the columns, or only describes it if it is a range."""
     levels = (table.schema.pandas_metadata or {}).get("index_columns", [])
     first = {}
@@ -95,16 +122,21 @@ def _frame_of(data: Any) -> pd.DataFrame:
 
 
 def _from_pandas(frame: pd.DataFrame) -> pa.Table:
-    index, names, columns = frame.index, [], []
+    index, named = frame.index, []
     if index.names != [None] or index.dtype.kind not in "iu":
         for at, name in enumerate(index.names):
             unnamed = f"level_{at}" if index.nlevels > 1 else "index"
-            names.append(unnamed if name is None else str(name))
-            columns.append(column_of(index.get_level_values(at)))
-    for name, column in frame.items():
-        names.append(str(tuple(map(str, name)) if isinstance(name, tuple) else name))
-        columns.append(column_of(_native(column)))
-    return pa.table(columns, names)
+            named.append(
+                (unnamed if name is None else name, index.get_level_values(at).to_series())
+            )
+    fields, columns = [], []
+    for name, values in [*named, *frame.items()]:
+        column = column_of(_native(values))
+        is_mixed = is_text(column.type) and pd.api.types.infer_dtype(values).startswith("mixed")
+        name = str(tuple(map(str, name)) if isinstance(name, tuple) else name)
+        fields.append(pa.field(name, column.type, metadata=_MIXED if is_mixed else None))
+        columns.append(column)
+    return pa.table(columns, schema=pa.schema(fields))
 
 
 def _native(column: pd.Series) -> pd.Series:

@@ -1,12 +1,16 @@
 """A quick estimate of a table's size, made before the table is read."""
 
-import zipfile
+import re
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from densweep.tables.reading import formats
+
 _PROBED_BYTES = 2**20
 _SMALL_CELLS = 50_000
+_UNPACKED_BYTES = 2**24  # of a compressed file; the rest is taken to shrink at most so much:
+_USUAL_GROWTH = 12
 
 
 class Size(NamedTuple):
@@ -20,30 +24,64 @@ class Size(NamedTuple):
 
 @cache
 def size_of(path: Path) -> Size:
-    """Exact for Parquet and NumPy files. For others it errs upwards."""
-    if path.is_dir():
-        sizes = [size_of(part) for part in path.rglob("*.parquet")]
-        return Size(sum(size.rows for size in sizes), sum(size.cells for size in sizes))
-    suffix, stored = path.suffix.lower(), path.stat().st_size
+    """Exact for Parquet, Arrow and NumPy files. For others it errs upwards."""
     try:
-        if suffix in (".parquet", ".pq"):
-            from pyarrow.parquet import read_metadata
-
-            footer = read_metadata(path)
-            return Size(footer.num_rows, footer.num_rows * footer.num_columns)
-        if suffix == ".npy":
-            import numpy as np
-
-            array = np.load(path, mmap_mode="r")
-            return Size(len(np.atleast_1d(array)), array.size * max(len(array.dtype), 1))
-        with path.open("rb") as file:
-            start = file.read(_PROBED_BYTES)
-    except (ValueError, EOFError, OSError, zipfile.BadZipFile):
+        if not path.is_dir():
+            return _size_of_file(path)
+        sizes = []
+        for part in filter(formats.is_parquet, formats.files_in(path)):
+            rows, cells = _size_of_typed(part, "Parquet")
+            sizes.append((rows, cells + rows * str(part.relative_to(path)).count("=")))
+        return Size(sum(rows for rows, _ in sizes), sum(cells for _, cells in sizes))
+    except (ValueError, *formats.UNPACKING_ERRORS):
         return Size(0, 0)  # the job that reads the file says what is wrong with it
-    if suffix.startswith((".xl", ".ods")):  # a compressed cell takes at least about two bytes
-        return Size(min(stored // 4, 2**20), stored // 2)
+
+
+def _size_of_file(path: Path) -> Size:
+    stored, is_compressed = path.stat().st_size, formats.is_compressed(path)
+    with formats.opened(path) as (suffix, file):
+        kind = formats.format_of(suffix)
+        start = file.read(_UNPACKED_BYTES if is_compressed else _PROBED_BYTES)
+    is_whole = len(start) < _UNPACKED_BYTES
+    if is_compressed:
+        stored = len(start) if is_whole else max(len(start), _USUAL_GROWTH * stored)
+    if kind in ("text", "JSON"):
+        return _size_of_text(start[:_PROBED_BYTES], stored, kind)
+    if kind == "workbook" or is_compressed:  # a packed cell takes at least about two bytes
+        return Size(min(stored // 4, 2**20) if kind == "workbook" else stored // 4, stored // 2)
+    return _size_of_typed(path, kind)
+
+
+def _size_of_text(start: bytes, stored: int, kind: str) -> Size:
     scale = stored / max(len(start), 1)
     rows = max(map(start.count, b"\n\r")) + 1
     # Long text takes memory as many cells would.
     cells = max(rows + max(map(start.count, b",;\t| ")), len(start) // 20)
+    if kind == "JSON":  # one line may hold all the rows, or all of a column
+        rows = len(re.findall(rb"[]}][\s,]*[\[{]", start)) + 1
+        rows = rows if rows > 1 else cells
     return Size(round(rows * scale), round(cells * scale))
+
+
+def _size_of_typed(path: Path, kind: str) -> Size:
+    if kind == "NumPy":
+        import numpy as np
+
+        array = np.load(path, mmap_mode="r")
+        return Size(len(np.atleast_1d(array)), array.size * max(len(array.dtype), 1))
+    if kind == "Parquet":
+        from pyarrow.parquet import read_metadata
+
+        footer = read_metadata(path)
+        return Size(footer.num_rows, footer.num_rows * footer.num_columns)
+    import pyarrow as pa
+
+    with pa.memory_map(str(path)) as file:
+        is_file = file.read_at(6, 0) == b"ARROW1"
+        file.seek(0)
+        open_arrow = pa.ipc.open_file if is_file else pa.ipc.open_stream
+        width = len(open_arrow(file).schema)
+        file.seek(0)
+        first_column = pa.ipc.IpcReadOptions(included_fields=[0])
+        rows = open_arrow(file, options=first_column).read_all().num_rows
+    return Size(rows, rows * width)

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from densweep.errors import InputError, unknown_name
-from densweep.tables.arrow_types import for_parquet
+from densweep.tables.arrow_types import for_parquet, save_parquet
 from densweep.tables.header import tidy_name
 
 _LINE = "\0line"  # no tidy column name starts like this
@@ -62,7 +62,7 @@ class Table:
             if not column.equals(table[name]):
                 table = table.append_column(_ORIGINAL + name, for_parquet(column))
         details = {b"densweep": json.dumps([self.flaws, self.notes, vars(self.habits)])}
-        pq.write_table(table.replace_schema_metadata(table.schema.metadata | details), path)
+        save_parquet(table.replace_schema_metadata(table.schema.metadata | details), path)
 
     @staticmethod
     def load(path: Path) -> "Table":
