@@ -104,3 +104,8 @@ def test_row_numbers_beside_a_distance_matrix_go(tmp_path, options):
     distances = distance_matrix(MEASURED[:40], MEASURED[:40]).round(3)
     table = read(tmp_path, pd.DataFrame(distances).add_prefix("to "), **options)
     assert prepare(table, metric="precomputed").coded.tolist() == distances.tolist()
+
+
+def test_a_distance_matrix_that_lacks_a_row_loses_no_column():
+    distances = pd.DataFrame(distance_matrix(MEASURED[:39], MEASURED[:40])).add_prefix("to ")
+    assert prepare(Table.of(distances), metric="precomputed").coded.shape == (39, 40)

@@ -260,3 +260,29 @@ def test_only_the_allowed_columns_describe_the_clusters(describe, others):
 def test_an_identifier_cannot_describe_the_clusters():
     with pytest.raises(InputError, match="'shop id' cannot `describe` the clusters"):
         prepare(Table.of(SHOPS), describe=["shop id"])
+
+
+@pytest.mark.parametrize("metric", ["sqeuclidean", "seuclidean", "mahalanobis"])
+def test_the_relatives_of_euclidean_distance_are_prepared_like_it(metric):
+    frame = shops(120)
+    frame.loc[0, "visits"] = 1987
+    prepared = prepare(Table.of(frame), metric=metric)
+    assert prepared.record["columns"]["used"] == ["spend", "visits"]
+    saved = Preparation.from_json(json.loads(json.dumps(prepared.record["preparation"])))
+    points = saved.coding.points(saved.apply(Table.of(frame[1:]))[0])
+    assert_allclose(points.values.std(axis=0), 1, rtol=0.03)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "sqeuclidean", "seuclidean"])
+def test_named_codes_that_make_the_clusters_share_one_warning(metric):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(0, 2, (400, 2)) / 10, columns=["a", "b"])
+    prepared = prepare(Table.of(frame.assign(x=rng.random(400))), list("abx"), metric=metric)
+    labels = sweep(prepared.coded, 1.5, 5, metric=metric).labels(1.5, 5)
+    (warning,) = level_warnings(prepared.coded, prepared.preparation, 1.5, labels)
+    assert warning.startswith("The clusters rest on 'a' and 'b'")
+
+
+def test_correlation_takes_the_rows_as_they_are():
+    frame = MEASURED.assign(same=1.0)
+    assert_array_equal(prepare(Table.of(frame), metric="correlation").coded, frame)

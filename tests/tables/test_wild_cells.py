@@ -95,6 +95,7 @@ def test_a_wild_cell_does_not_stretch_gowers_range():
         np.r_[997, 999, RNG.normal(1013, 3, ROWS - 2)],
         np.r_[98, 1:15, np.zeros(ROWS - 15)],
         RNG.lognormal(60, 1, ROWS),
+        np.r_[-1, RNG.uniform(-0.3, 0.4, ROWS - 1)],
     ],
 )
 def test_far_groups_and_heavy_tails_are_data(values):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from densweep.engine.hierarchy import NOISE
-from densweep.engine.metrics import MINKOWSKI_FAMILY, Metric, euclidean
+from densweep.engine.metrics import MINKOWSKI_FAMILY, WHITENED, Metric, euclidean
 from densweep.engine.sampling import SEED, some_rows
 from densweep.engine.search import Search, neighbor_index
 from densweep.engine.workers import Workers
@@ -13,7 +13,7 @@ from densweep.stats.codes import coarse_measurements
 from densweep.stats.setting.recommend import choose
 from densweep.tables.preparing.wild_cells import is_wild
 
-STEPS_ARE_DISTANCES = (*MINKOWSKI_FAMILY, "sqeuclidean", "seuclidean", "mahalanobis")
+STEPS_ARE_DISTANCES = (*MINKOWSKI_FAMILY, "sqeuclidean", *WHITENED)
 _FEW_LEVELS = 12  # up to here a column may be a code, a year or a month
 _SAMPLE_ROWS = 20_000
 _HARDLY_CROSSED = 0.8  # a step of this share of eps connects only rows that are otherwise alike

@@ -16,13 +16,16 @@ def level_warnings(
     coding = preparation.coding
     if coding.metric.name == "gower" and "number" in preparation.kinds:
         rows = _shares_of_distance(rows, coding)
-    elif coding.metric.name not in MINKOWSKI_FAMILY:
+    elif coding.metric.name == "seuclidean":
+        rows = coding.points(rows).values
+    elif coding.metric.name not in (*MINKOWSKI_FAMILY, "sqeuclidean"):
         return []
-    stepped = stepped_columns(rows, eps, labels)
+    power = 2 if coding.metric.name == "sqeuclidean" else 1
+    stepped = stepped_columns(rows, eps ** (1 / power), labels)
     if not stepped:
         return []
     names = some_of(repr(preparation.columns[each.column]) for each in stepped)
-    step = min(each.step for each in stepped)
+    step = min(each.step for each in stepped) ** power
     if len(stepped) == 1:
         size, those = f"its {stepped[0].levels} levels is {step:.4g}", "that column"
     else:

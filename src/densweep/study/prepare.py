@@ -9,11 +9,10 @@ from densweep.engine.metrics import Metric
 from densweep.errors import InputError
 from densweep.stats.levels import STEPS_ARE_DISTANCES, columns_to_drop
 from densweep.study import table_warnings as warn
-from densweep.tables.columns import as_categories, as_numbers
+from densweep.tables.columns import as_categories
 from densweep.tables.header import tidy_name
 from densweep.tables.preparation import Preparation, SavedPreparation
 from densweep.tables.preparing.selection import Selection, select_columns
-from densweep.tables.preparing.wild_cells import without_codes
 from densweep.tables.table import Table
 
 
@@ -93,9 +92,7 @@ def _drop_coded_columns(table: Table, selection: Selection, metric: Metric) -> d
     if metric.name not in STEPS_ARE_DISTANCES:
         return {}
     names = list(selection.used)
-    values = np.array(
-        [without_codes(as_numbers(table, name), selection.fences.get(name)) for name in names]
-    )
+    values = np.array([selection.numbers(table, name) for name in names])
     complete = values.compress(np.isfinite(values).all(axis=0), axis=1).T
     levels = {names[each.column]: each.levels for each in columns_to_drop(complete, metric)}
     for name, count in levels.items():

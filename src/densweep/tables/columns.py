@@ -28,11 +28,6 @@ def is_basket(column: pd.Series) -> bool:
     return isinstance(_first_value(column), list | np.ndarray)
 
 
-def is_opaque(column: pd.Series) -> bool:
-    """Raw bytes or nested records, which are neither numbers nor text."""
-    return isinstance(_first_value(column), bytes | dict)
-
-
 def as_categories(column: pd.Series) -> pd.Series:
     """Text, with NaN for the missing. The code 1 is the same in a file where it reads as 1.0."""
     # Spelling each distinct value once is many times faster in a long column.

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from densweep.engine.coding import YES_NO, Coding
-from densweep.engine.metrics import MINKOWSKI_FAMILY, Metric, check_on_sphere
+from densweep.engine.metrics import MINKOWSKI_FAMILY, SPHERICAL, WHITENED, Metric, check_on_sphere
 from densweep.errors import InputError
 from densweep.tables.columns import as_categories, as_numbers, is_basket, is_numeric
-from densweep.tables.preparing.selection import ON_SPHERE, is_number
+from densweep.tables.preparing.selection import is_number
 from densweep.tables.preparing.wild_cells import Fences, is_wild, without_codes
 from densweep.tables.table import Table
 
@@ -19,7 +19,7 @@ _DEFAULT_SCALES = {
     **dict.fromkeys((*MINKOWSKI_FAMILY, "sqeuclidean"), "standard"),
     **dict.fromkeys(("cosine", "correlation"), "none"),
 }
-SELF_SCALING = ("gower", "seuclidean", "mahalanobis")
+_SELF_SCALING = ("gower", *WHITENED)
 
 
 class SavedPreparation(TypedDict):
@@ -65,7 +65,7 @@ class Preparation:
         if metric.name in _DEFAULT_SCALES:
             scale = scale or _DEFAULT_SCALES[metric.name]
         else:
-            scale, transform = "none", transform if metric.name in SELF_SCALING else "none"
+            scale, transform = "none", transform if metric.name in _SELF_SCALING else "none"
         kinds = [_kind(table, name, metric.name) for name in columns]
         fences = {name: fences[name] for name in columns if name in fences}
         self = Preparation(columns, kinds, transform, scale, [], [], Coding(metric), fences)
@@ -128,7 +128,7 @@ class Preparation:
                 table.refuse(
                     name, values[name].isna().to_numpy(), "but a distance cannot be missing"
                 )
-        if metric in ON_SPHERE:
+        if metric in SPHERICAL:
             check_on_sphere(values.to_numpy(), metric, table.lines)
         return values, is_known.any(axis=1) if metric == "gower" else is_known.all(axis=1)
 
@@ -152,7 +152,7 @@ class Preparation:
 
     def _wild_cells(self, values: pd.DataFrame) -> dict[str, np.ndarray]:
         """They matter only where a scale is learnt from the columns."""
-        if self.scale == "none" and self.coding.metric.name not in SELF_SCALING:
+        if self.scale == "none" and self.coding.metric.name not in _SELF_SCALING:
             return {}
         kinds = zip(self.columns, self.kinds, strict=True)
         found = {name: is_wild(values[name].to_numpy()) for name, kind in kinds if kind == "number"}

@@ -44,13 +44,13 @@ def find_identifiers(frame: pd.DataFrame) -> dict[str, str]:
     indexes = _unnamed_indexes(names)
     has_columns = any(_words(name) in ("col", "column") for name in names)
     found = {}
-    for name in names:
+    for name, column in frame.items():
         words = _words(name)
         is_named = _IDENTIFIER.search(words) and not (words == "row" and has_columns)
-        if not is_numeric(frame[name]):
+        if not is_numeric(column):
             if is_named:
                 found[name] = "an identifier, by its name"
-        elif (values := _whole_numbers(frame[name])) is not None:
+        elif (values := _whole_numbers(column)) is not None:
             if is_named or words in _NUMBERED or _is_run_together(words, values):
                 found[name] = "an identifier, by its name"
             elif name in indexes:
@@ -65,7 +65,7 @@ def find_counters(frame: pd.DataFrame) -> Iterator[tuple[str, str]]:
 
     The two coordinates of a grid look the same, and only their names tell them from such a pair.
     """
-    wholes = {name: _whole_numbers(frame[name]) for name in frame if is_numeric(frame[name])}
+    wholes = {name: _whole_numbers(column) for name, column in frame.items() if is_numeric(column)}
     full = {
         name: values
         for name, values in wholes.items()
@@ -90,15 +90,20 @@ def find_counters(frame: pd.DataFrame) -> Iterator[tuple[str, str]]:
 
 
 def find_row_names(matrix: pd.DataFrame) -> list[str]:
-    """The column, if there is one, that makes a distance matrix one wider than it is long."""
-    if matrix.shape[1] != len(matrix) + 1:
+    """The columns of distinct whole numbers that make a distance matrix wider than it is long."""
+    extra = matrix.shape[1] - len(matrix)
+    if extra <= 0:
         return []
-    cells = matrix.apply(pd.to_numeric, errors="coerce").to_numpy(np.float64, na_value=np.nan)
-    # The zeros of the diagonal show on which side the extra column stands.
-    for at, diagonal in (0, cells.diagonal(1)), (-1, cells.diagonal()):
-        if np.allclose(diagonal, 0, atol=1e-3):
-            return [matrix.columns[at]]
+    # The zeros of the diagonal show on which side they stand.
+    for names, offset in (matrix.columns[:extra], extra), (matrix.columns[-extra:], 0):
+        diagonal = pd.to_numeric(pd.Series(matrix.to_numpy().diagonal(offset)), errors="coerce")
+        if np.allclose(diagonal, 0, atol=1e-3) and all(_could_name(matrix[name]) for name in names):
+            return list(names)
     return []
+
+
+def _could_name(column: pd.Series) -> bool:
+    return is_numeric(column) and column.is_unique and _whole_numbers(column) is not None
 
 
 def _words(name: str) -> str:
@@ -119,14 +124,14 @@ def _whole_numbers(column: pd.Series) -> np.ndarray | None:
     values = column.to_numpy(np.float64, na_value=np.nan)
     if (values[:100] > np.floor(values[:100])).any():  # spares most long columns the rest
         return None
-    values = values[np.isfinite(values)]
+    values = values[np.abs(values) < 1e20]  # without gaps and fill values
     return values if len(values) and (values == np.round(values)).all() else None
 
 
 def _is_run_together(words: str, values: np.ndarray) -> bool:
-    """As in distid. Such an ending is weak evidence, so the values must suit an identifier."""
+    """As in distid. Such an ending is weak evidence, so there must be many distinct values."""
     is_named = words.endswith("id") and not _ENDS_LIKE_ID.search(words)
-    return is_named and values.min() >= 0 and len(pd.unique(values)) >= _FEWEST_ROWS
+    return is_named and len(pd.unique(values)) >= _FEWEST_ROWS
 
 
 def _numbers_the_rows(values: np.ndarray) -> bool:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from densweep.engine.coding import YES_NO
 from densweep.engine.coordinates import latitude_first
+from densweep.engine.metrics import SPHERICAL
 from densweep.errors import InputError
 from densweep.tables.columns import (
     MOST_CATEGORIES,
@@ -15,16 +16,14 @@ from densweep.tables.columns import (
     as_numbers,
     is_basket,
     is_numeric,
-    is_opaque,
     is_time,
 )
 from densweep.tables.preparing.identifiers import find_counters, find_identifiers, find_row_names
 from densweep.tables.preparing.wild_cells import Fences, find_fences, without_codes
 from densweep.tables.table import Table
 
-ON_SPHERE = ("geographic", "haversine")
 _MOST_MISSING = 0.25
-_USING_CONSTANTS = ("cosine", "correlation", "jaccard", *ON_SPHERE)
+_USING_CONSTANTS = ("cosine", "correlation", "jaccard", *SPHERICAL)
 _WITHOUT_MEASUREMENTS = ("jaccard", "matching", "precomputed")
 
 
@@ -39,6 +38,9 @@ class Selection:
     def drop(self, name: str, reason: str) -> None:
         self.used.remove(name)
         self.left_out[name] = reason
+
+    def numbers(self, table: Table, name: str) -> np.ndarray:
+        return without_codes(as_numbers(table, name), self.fences.get(name))
 
 
 def select_columns(
@@ -65,7 +67,7 @@ def select_columns(
     numbers = [name for name in candidates if is_number(table, name)]
     metric = metric or ("euclidean" if numbers else "matching")
     selection = Selection(metric, candidates, left_out, unfit, {})
-    if metric in ON_SPHERE:
+    if metric in SPHERICAL:
         _pick_coordinates(selection, numbers, is_named=bool(named))
     selection.fences = _fences(table, selection.used, metric)
     if not named:
@@ -73,7 +75,7 @@ def select_columns(
     if not selection.used:
         reasons = "; ".join(f"{name}: {why}" for name, why in list(left_out.items())[:8])
         raise InputError(f"no column is left to cluster ({reasons}). Name some with `columns`.")
-    if metric in ON_SPHERE and len(selection.used) != 2:
+    if metric in SPHERICAL and len(selection.used) != 2:
         raise InputError(f"the {metric} metric needs two `columns`: latitude and longitude")
     selection.unfit |= table.flaws
     selection.unfit |= {name: "lists of items" for name in frame if is_basket(frame[name])}
@@ -88,12 +90,10 @@ def is_number(table: Table, name: str) -> bool:
 
 def _not_distances(table: Table, left_out: dict[str, str]) -> dict[str, str]:
     frame = table.frame
-    distances = [
-        name
-        for name in frame
-        if (is_numeric(frame[name]) or name in table.flaws) and name not in left_out
-    ]
-    kept = set(distances).union(left_out).difference(find_row_names(frame[distances]))
+    numbers = [name for name in frame if is_numeric(frame[name]) or name in table.flaws]
+    kept = set(numbers).difference(
+        find_row_names(frame[numbers].drop(columns=list(left_out), errors="ignore"))
+    )
     return {name: "names the rows" for name in frame if name not in kept}
 
 
@@ -110,21 +110,20 @@ def _unfit(table: Table, metric: str | None) -> dict[str, str]:
 def _why_unfit(column: pd.Series, is_flawed: bool, metric: str | None) -> str | None:
     if is_basket(column):
         return None if metric == "jaccard" else "lists of items, which need the jaccard metric"
-    if is_opaque(column):
-        return "neither numbers nor text"
     if column.dtype.kind in "mM":
         return "dates or times"
     numeric = is_numeric(column)
-    known = (column if numeric else as_categories(column)).dropna()
-    if known.empty:
+    cells = column.to_numpy(np.float64, na_value=np.nan) if numeric else as_categories(column).array
+    known = cells[pd.notna(cells)]
+    if not len(known):
         return "empty"
-    if (known == known.iloc[0]).all() and metric not in _USING_CONSTANTS:
+    if (known == known[0]).all() and metric not in _USING_CONSTANTS:
         return "constant"
     if is_time(column):
         return "dates or times"
     if numeric or is_flawed:
         return None
-    distinct = known.nunique()
+    distinct = len(pd.unique(known))
     if distinct > min(MOST_CATEGORIES, len(known) - 1, max(8, len(known) // 2)):
         return f"an identifier or free text: {distinct:,} distinct values"
     return None
@@ -134,7 +133,7 @@ def _fences(table: Table, names: list[str], metric: str) -> dict[str, Fences]:
     if metric in _WITHOUT_MEASUREMENTS:
         return {}
     numeric = [name for name in names if is_numeric(table.frame[name])]
-    if metric in ON_SPHERE:
+    if metric in SPHERICAL:
         return dict.fromkeys(numeric, Fences(-360, 360))
     return {name: fences for name in numeric if (fences := find_fences(as_numbers(table, name)))}
 
@@ -147,8 +146,8 @@ def _drop_unsuited(selection: Selection, table: Table, numbers: list[str]) -> No
             if name not in baskets and (baskets or not _is_yes_or_no(frame[name])):
                 selection.drop(name, "not a yes/no column")
         elif metric not in ("matching", "gower") and name not in numbers:
-            selection.drop(name, "categories: they describe the clusters")
-    if metric in ("precomputed", *ON_SPHERE) or baskets:
+            selection.drop(name, "categories, which can only describe the clusters")
+    if metric in ("precomputed", *SPHERICAL) or baskets:
         return
     counters = dict(find_counters(frame[selection.used]))
     if len(counters) < len(selection.used):
@@ -160,9 +159,9 @@ def _drop_unsuited(selection: Selection, table: Table, numbers: list[str]) -> No
 
 def _drop_gappy(selection: Selection, table: Table) -> None:
     def missing_share(name: str) -> float:
-        if not is_numeric(table.frame[name]):
-            return as_categories(table.frame[name]).isna().mean()
-        return np.isnan(without_codes(as_numbers(table, name), selection.fences.get(name))).mean()
+        if not is_numeric(column := table.frame[name]):
+            return as_categories(column).isna().mean()
+        return np.isnan(selection.numbers(table, name)).mean()
 
     missing = {name: missing_share(name) for name in selection.used}
     tolerated = min(missing.values(), default=0) + _MOST_MISSING

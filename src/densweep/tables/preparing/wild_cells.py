@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 _NINES = [10**digits - 1 for digits in range(2, 11)]
-_CODES = [
+_WRITTEN_CODES = [
     *(-1, -9, -888, -8888, -777, -7777, -999.25, -(2**15), 1 - 2**15, -(2**31), 1 - 2**31),
     *(2**15 - 1, 2**16 - 1, 2**31 - 1, 2**32 - 1),
     *(sign * (nines - less) for sign in (1, -1) for nines in _NINES for less in (0, 1, 2)),
     *(sign * (nines + more) for sign in (1, -1) for nines in _NINES[:4] for more in (0.9, 0.99)),
 ]
-_CODES += [float(np.float32(code)) for code in _CODES if code % 1]  # as a float32 column has them
+# A float32 column holds the fractions a little differently.
+_CODES = np.union1d(_WRITTEN_CODES, [np.float32(code) for code in _WRITTEN_CODES if code % 1])
 _FILL_VALUES = 1e18  # from here on, as in 1e20, 9.96921e36 and the largest float
 _MOST_FILL_VALUES = 3  # in one column; more are measurements of that size
 _SHORT_CODES = 100
@@ -74,7 +74,7 @@ def is_wild(values: np.ndarray) -> np.ndarray:
 
 def _looks_like_code(values: np.ndarray) -> np.ndarray:
     is_huge = (np.abs(values) >= _FILL_VALUES) & np.isfinite(values)
-    return is_huge | pd.Series(values, copy=False).isin(_CODES).to_numpy()
+    return is_huge | (_CODES.take(_CODES.searchsorted(values), mode="clip") == values)
 
 
 def _fences_around(ordinary: np.ndarray) -> Fences:
@@ -82,8 +82,8 @@ def _fences_around(ordinary: np.ndarray) -> Fences:
     reach = reach or _SHORT_CODES  # beside one other value, -1 or 99 may be a flag's level
     # A negative code is less likely to be a measurement than a positive one.
     low, high = center - 2 * reach, center + 3 * reach
-    if ordinary.min() >= 0:
-        low = max(low, -10)  # -999 is no income, however widely incomes spread
+    # -999 is no income, however widely incomes spread, and -1 is no code among other negatives.
+    low = max(low, -10) if ordinary.min() >= 0 else min(low, -10)
     if np.mean(ordinary <= center + reach / 4) > 0.9:  # a long tail may reach 99 by chance
         high = max(high, min(center + 10 * reach, _SHORT_CODES))
     return Fences(low, high)
