@@ -26,7 +26,7 @@ def spoilt(values):
 @pytest.mark.parametrize("transform", ["none", "log1p"])
 @pytest.mark.parametrize(
     "codes",
-    [[-9999], [-999] * 40, [9.96921e36] * 20, [-3.4028235e38], [-1] * 9, [99, 999.9, -32768]],
+    [[-9999], [-999] * 40, [9.96921e36] * 20, [-3.4028235e38], [-1] * 9, [99, 999.9, 8888, -32768]],
 )
 def test_codes_for_missing_are_missing_and_named(codes, transform):
     prepared = prepare(spoilt(codes), transform=transform)

@@ -6,8 +6,9 @@ import numpy as np
 
 _NINES = [10**digits - 1 for digits in range(2, 11)]
 _WRITTEN_CODES = [
-    *(-1, -9, -888, -8888, -777, -7777, -999.25, -(2**15), 1 - 2**15, -(2**31), 1 - 2**31),
+    *(-1, -9, -999.25, -(2**15), 1 - 2**15, -(2**31), 1 - 2**31),
     *(2**15 - 1, 2**16 - 1, 2**31 - 1, 2**32 - 1),
+    *(sign * (nines // 9 * digit) for sign in (1, -1) for nines in _NINES[1:4] for digit in (7, 8)),
     *(sign * (nines - less) for sign in (1, -1) for nines in _NINES for less in (0, 1, 2)),
     *(sign * (nines + more) for sign in (1, -1) for nines in _NINES[:4] for more in (0.9, 0.99)),
 ]
