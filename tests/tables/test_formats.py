@@ -112,6 +112,11 @@ def test_nested_json_under_a_key(tmp_path):
     assert "'rows'" in table.notes[0]
 
 
+def test_json_that_quotes_all_its_numbers(tmp_path):
+    table = read_saved(tmp_path / "a.json", READINGS.astype(str).to_json(orient="records"))
+    assert_frame_equal(table.frame, READINGS)
+
+
 def workbook(frame):
     book = openpyxl.Workbook()
     for row in [list(frame), *frame.astype(object).to_numpy().tolist()]:

@@ -7,6 +7,7 @@ from pandas.testing import assert_frame_equal
 from saving import READINGS, read_saved
 
 from densweep import InputError
+from densweep.tables.read import ReadOptions, read_table
 
 NUMBERS = READINGS[["temp", "humidity"]]
 TEXT, BODY = READINGS.to_csv(index=False), READINGS.to_csv(index=False, header=False)
@@ -32,6 +33,9 @@ AROUND = {
     "comment inside": HEADER + "".join(ROWS[:9]) + "# restarted\n" + "".join(ROWS[9:]),
     "header in a comment": "# made today\n# " + TEXT,
     "settings": "Operator:,Ann\nRate:,10\n" + TEXT,
+    "padded settings": "Title,My data,\nYear,2026,\n" + TEXT,
+    "dashes for units": HEADER + ",-,-\n" + BODY,
+    "describe": TEXT + NUMBERS.describe().round(3).to_csv(header=False),
     "logger line": "TOA5,station,CR1000,1234,OS7\n" + TEXT,
     "units": HEADER + ",degC,%\n" + BODY,
     "units and types": HEADER + "name,[°C],[%]\ntext,float,float\n" + BODY,
@@ -91,6 +95,22 @@ def test_the_same_without_a_column_of_text(read, text):
 def test_the_header_of_a_pandas_aggregation(read, statistics, names):
     frame = read(READINGS.groupby("site").agg(statistics).to_csv()).frame
     assert (list(frame), len(frame)) == (names, 60)
+
+
+def test_merged_cells_above_repeated_names(tmp_path):
+    READINGS.groupby("site").agg(["min", "max"]).to_excel(path := tmp_path / "a.xlsx")
+    names = list(read_table(path, ReadOptions()).frame)
+    assert names == ["site", "temp min", "temp max", "humidity min", "humidity max"]
+
+
+@pytest.mark.parametrize("name", ["#", "#id", "# of visits"])
+def test_a_name_that_starts_like_a_comment(read, name):
+    frame = READINGS.rename(columns={"site": name})
+    assert_frame_equal(read(frame.to_csv(index=False, sep="\t")).frame, frame)
+
+
+def test_infinity_is_no_total(read):
+    assert len(read(HEADER + "s,inf,inf\n" + BODY).frame) == 61
 
 
 def test_row_names_without_a_heading(read):

@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 from densweep.study.model import Model
 from densweep.study.prepare import prepare
 from densweep.tables.read import ReadOptions, read_table
-from densweep.tables.table import Table
+from densweep.tables.table import Habits, Table
 
 
 def coded(folder, training, new, **options):
@@ -64,3 +64,9 @@ def test_true_and_false_are_the_same_in_any_file(tmp_path, is_typed_first):
     text = written(tmp_path / "b.csv", ["open,x", "TRUE,1.5", "FALSE,2.5"])
     files = (typed, text) if is_typed_first else (text, typed)
     assert_array_equal(*coded(tmp_path, *files, metric="gower"))
+
+
+def test_a_column_that_a_model_knows_as_text_stays_text(tmp_path):
+    path = written(tmp_path / "a.csv", ["term,x", "36 months,1.5", "60 months,2.5"])
+    table = read_table(path, ReadOptions(habits=Habits(",", {"x": "."}, ["term"])))
+    assert table.frame["term"].tolist() == ["36 months", "60 months"]

@@ -71,10 +71,11 @@ def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return column.cast(pa.float32())
     if pa.types.is_date(kind):
         return column.cast(pa.timestamp("ms"))
-    if is_list(kind) and (is_text(kind.value_type) or is_number_type(kind.value_type)):
+    if is_list(kind) and is_number_type(kind.value_type):
         return column
-    if is_list(kind) and pa.types.is_dictionary(kind.value_type):
-        return column.cast(pa.large_list(kind.value_type.value_type))
+    if is_list(kind) and (is_text(kind.value_type) or pa.types.is_dictionary(kind.value_type)):
+        # Arrow's own casts do not reach every layout of list and string.
+        return pa.chunked_array([pa.array(column.to_pylist())])
     is_time = pa.types.is_timestamp(kind) or pa.types.is_duration(kind)
     return column if is_number_type(kind) or is_time or kind == pa.bool_() else as_text(column)
 

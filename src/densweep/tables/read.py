@@ -29,7 +29,7 @@ def read_table(path: Path, options: ReadOptions) -> Table:
     """Read a file, or a folder of Parquet files. docs/tables.md says what is assumed."""
     try:
         return read_folder(path, options.missing) if path.is_dir() else _read_file(path, options)
-    except (InputError, OSError) as error:
+    except (InputError, OSError, UnicodeError) as error:
         raise InputError(f"{path.name}: {error}") from None
 
 

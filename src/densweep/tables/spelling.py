@@ -14,6 +14,7 @@ from densweep.tables.reading.notation import (
     SPACERS,
     SYMBOLS,
     is_marked,
+    is_number,
     matches,
 )
 from densweep.tables.reading.units import shared_unit
@@ -80,7 +81,8 @@ class Spelling:
             mark, first = self._plain[0], np.flatnonzero(self.marked)[:_SAMPLED_CELLS]
             if not len(first):
                 return None
-            if not matches(self._digits.take(first), PATTERNS[other_mark(mark)]).all():
+            cells = self._digits.take(first)
+            if not all(is_number(cell.as_py(), other_mark(mark)) for cell in cells):
                 return mark
         dots, commas = self.fits["."].sum(), self.fits[","].sum()
         return "." if dots > commas else "," if commas > dots else None

@@ -1,5 +1,7 @@
 """From bytes to text."""
 
+import re
+
 from densweep.errors import InputError
 
 _ENCODINGS = [
@@ -10,7 +12,7 @@ _ENCODINGS = [
 
 
 def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
-    if encoding is None and b"\0" not in content and _is_utf8(content):
+    if encoding is None and _has_few_nulls(content) and _is_utf8(content):
         encoding = "utf-8"
     if encoding is None:
         from charset_normalizer import from_bytes
@@ -27,11 +29,17 @@ def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
             )
     try:
         text = content.decode(encoding)
-    except UnicodeError as error:
+    except (UnicodeError, LookupError) as error:
         raise InputError(f"the file is not {encoding} text ({error}); check `encoding`") from None
-    if "\0" in text:
+    if "\0" in text and not _has_few_nulls(text.encode()):
         raise InputError("the file is not text, and its ending names no other format that we read")
     return text.replace("\ufeff", "").removesuffix("\x1a")  # joined files have several marks
+
+
+def _has_few_nulls(content: bytes) -> bool:
+    """Text may be padded with some. UTF-16 and binary files have them throughout."""
+    start = content[:65536]
+    return 20 * len(re.findall(b"\0+", start)) <= len(start)
 
 
 def _is_utf8(content: bytes) -> bool:

@@ -20,8 +20,10 @@ def read_json(text: str, missing: Sequence[str]) -> Table:
         raise
     except (ValueError, RecursionError) as error:
         raise InputError(f"the file cannot be read as JSON: {error}") from None
-    # A file that quotes every value has typed nothing.
-    is_untyped = all(pd.api.types.infer_dtype(column) == "string" for _, column in frame.items())
+    # A file without one bare number has put its numbers in quotes.
+    is_untyped = not any(
+        {int, float} & set(map(type, cells.dropna())) for _, cells in frame.items()
+    )
     table = as_table(frame, missing, parse_text=is_untyped)
     table.notes += notes
     return table

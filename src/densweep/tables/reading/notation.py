@@ -51,11 +51,14 @@ def _pattern(decimal: str) -> str:
 
 
 PATTERNS = {decimal: _pattern(decimal) for decimal in ".,"}
-_ANY_NUMBER = re.compile("|".join(PATTERNS.values()).replace(r"\x{2212}", "\u2212"), re.ASCII)
+_COMPILED = {
+    decimal: re.compile(pattern.replace(r"\x{2212}", "\u2212"), re.ASCII)
+    for decimal, pattern in PATTERNS.items()
+}
 
 
-def is_number(cell: str) -> bool:
-    return bool(_ANY_NUMBER.match(cell))
+def is_number(cell: str, decimals: str = ".,") -> bool:
+    return any(_COMPILED[decimal].match(cell) for decimal in decimals)
 
 
 def is_missing(cell: str) -> bool:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from densweep.tables.reading.cells import SAMPLE_ROWS, Cells
 from densweep.tables.reading.sample import Sample
 
-_PROSE = re.compile(r"^([#*†©(\[]|//|--)|:( |$)|\w+ \w+ \w+")
+_PROSE = re.compile(r"^([#*†©(\[]|//|--)|:( |$)|(\w+ ){3}\w")
 
 
 def repeated_headers(body: Cells, header: np.ndarray) -> np.ndarray:

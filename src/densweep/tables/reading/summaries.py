@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,12 +11,21 @@ import pyarrow.compute as pc
 _MOST_ROWS = 12  # of summaries in one block
 _LEAST_DATA_ROWS = 3
 _SMALL_CELLS = 50_000
-_TOTAL = r"(sub|zwischen)?(totale?s?|totaal|summ?[ea]?|gesamt|toplam)"
-_NAMED = re.compile(
-    rf"\b({_TOTAL}|average|avg|mean|median|min(imum)?|max(imum)?|std|stdev|sd|count)\b", re.I
+_TOTAL = r"(?:sub|zwischen)?(?:totale?s?|totaal|summ?[ea]?|gesamt|toplam)"
+_NAMES = re.compile(
+    rf"\b(?:(?P<sum>{_TOTAL})|(?P<mean>average|avg|mean)|(?P<median>median)"
+    r"|(?P<min>min(?:imum)?)|(?P<max>max(?:imum)?)|(?P<deviation>std|stdev)"
+    r"|(?P<count>count|rows|records))\b",
+    re.IGNORECASE,
 )
-# How often a row of data may match a statistic by luck, with a label unlike the others and without.
-_LUCK_IF_LABELLED, _LUCK = 1e-2, 1e-5
+# How often a row of data may match a statistic by luck, with an odd label and without one.
+_LUCK_IF_ODD, _LUCK = 1e-3, 1e-5
+
+
+class _Row(NamedTuple):
+    numbers: np.ndarray
+    statistic: str | None  # that its label names
+    is_odd: bool  # whether its label is unlike those above it
 
 
 def summary_rows(numbers: np.ndarray, labels: Sequence[pa.ChunkedArray]) -> np.ndarray:
@@ -23,6 +33,7 @@ def summary_rows(numbers: np.ndarray, labels: Sequence[pa.ChunkedArray]) -> np.n
 
     `numbers` has a row for each numeric column. `labels` are the columns with any words in them.
     """
+    numbers[np.isinf(numbers)] = np.nan
     is_summary = _subtotals(numbers, labels)
     for step in 1, -1:
         rows = np.flatnonzero(~is_summary)[::step]
@@ -36,106 +47,124 @@ def summary_rows(numbers: np.ndarray, labels: Sequence[pa.ChunkedArray]) -> np.n
 def _subtotals(numbers: np.ndarray, labels: Sequence[pa.ChunkedArray]) -> np.ndarray:
     """Rows named as totals that add up the rows since the last such row."""
     is_named, is_subtotal = np.zeros((2, numbers.shape[1]), bool)
+    pattern = rf"(?i)\b{_TOTAL}\b"
     for column in labels:
-        if pc.any(pc.match_substring_regex(column[:5000], _TOTAL, ignore_case=True)).as_py():
-            is_named |= pc.match_substring_regex(column, _TOTAL, ignore_case=True).to_numpy()
+        if pc.any(pc.match_substring_regex(column[:5000], pattern)).as_py():
+            is_named |= pc.match_substring_regex(column, pattern).to_numpy()
     start = 0
-    for row in np.flatnonzero(is_named) if is_named.mean() < 0.5 else []:
+    for row in np.flatnonzero(is_named).tolist() if is_named.mean() < 0.5 else []:
         given = numbers[:, row]
         is_sum = np.isclose(np.nansum(numbers[:, start:row], axis=1), given, rtol=1e-4, atol=0)
         is_subtotal[row] = 2 * np.sum(is_sum & (given != 0)) >= max(np.isfinite(given).sum(), 1)
-        start = int(row) + 1
-    is_proven = 2 * is_subtotal.sum() > is_named.sum() > 1
-    return is_subtotal & is_proven
+        start = row + 1
+    return is_subtotal & (2 * is_subtotal.sum() > is_named.sum() > 1)
 
 
 def _block_at_end(numbers: np.ndarray, texts: list[list[str]]) -> int:
-    """The most rows that all match a statistic of the rows above, one of them beyond luck."""
+    """The most rows that all could be summaries of the rows above, if one of them surely is."""
     length = numbers.shape[1]
     most = min(_MOST_ROWS, length - _LEAST_DATA_ROWS, length // 2)
-    upper = numbers[:, : length - most]
-    has_gaps = np.isnan(upper.sum(axis=1)).any()
-    sums = np.nansum(upper, axis=1) if has_gaps else upper.sum(axis=1)
-    counts = np.isfinite(upper).sum(axis=1)
-    found = 0
+    is_known = ~np.isnan(numbers[:, :-most])
+    sums, counts = numbers[:, :-most].sum(axis=1, where=is_known), is_known.sum(axis=1)
     for size in range(most, 0, -1):
-        above, block = numbers[:, :-size], numbers[:, -size:].T
-        named = [any(_NAMED.search(cell) for cell in _new(texts, size, at)) for at in range(size)]
-        odd = [named[at] or _is_odd(texts, size, at) for at in range(size)]
-        quick = np.array([sums, sums / np.maximum(counts, 1)])
-        is_likely = all(odd) or any(
-            _agrees(_matching(row, quick).max(axis=0), row) for row in block
+        block = [_row(numbers, texts, size, at) for at in range(-size, 0)]
+        # Sums and means cost nothing here, and spare a long table the other statistics.
+        is_likely = all(row.is_odd or row.statistic for row in block) or any(
+            _is_most(_is_sum(row.numbers, sums) | _is_near(row.numbers, sums / counts), row)
+            for row in block
         )
         if is_likely or (size == 1 and numbers.size < _SMALL_CELLS):
-            lucks = _lucks(above, block, named, odd)
-            if all(luck < np.inf for luck in lucks) and min(lucks) < 1:
-                found = size
-                break
-        sums, counts = sums + np.nan_to_num(block[0]), counts + np.isfinite(block[0])
-    return found
+            above = _Statistics(numbers[:, :-size])
+            is_sure = list(map(above.surely_has, block))
+            others = (row for row, sure in zip(block, is_sure, strict=True) if not sure)
+            if any(is_sure) and all(map(above.may_have, others)):
+                return size
+        first = block[0].numbers
+        sums, counts = sums + np.nan_to_num(first), counts + ~np.isnan(first)
+    return 0
 
 
-def _new(texts: list[list[str]], size: int, at: int) -> list[str]:
-    """The words in a row of the block that no row above it has."""
-    return [column[at - size] for column in texts if column[at - size] not in column[:-size]]
-
-
-def _is_odd(texts: list[list[str]], size: int, at: int) -> bool:
-    """Whether a cell is new where the others repeat, or lacks the digits that all others have."""
+def _row(numbers: np.ndarray, texts: list[list[str]], size: int, at: int) -> _Row:
+    """A label is odd if it is new where the others repeat, or lacks the digits that they have."""
+    statistic, is_odd = None, False
     for column in texts:
-        cell, above = column[at - size], column[:-size]
-        have_digits = all(re.search(r"\d", each) for each in above)
-        if cell not in above and (not cell or 4 * len(set(above)) <= len(above)):
+        cell, above = column[at], column[:-size]
+        if cell not in above:
+            name = _NAMES.search(cell)
+            statistic = name.lastgroup if name else statistic
+            is_odd |= not cell or 4 * len(set(above)) <= len(above)
+            is_odd |= not _has_digit(cell) and all(map(_has_digit, above))
+    return _Row(numbers[:, at], statistic, is_odd)
+
+
+class _Statistics:
+    """What a summary of these rows would hold."""
+
+    def __init__(self, numbers: np.ndarray) -> None:
+        self.numbers, self.counts = numbers, np.isfinite(numbers).sum(axis=1)
+        known = np.where(self.counts[:, None] > 1, numbers, 0)
+        deviation = np.nanstd(known, axis=1, ddof=1)
+        levels = {"min": 0, "lower": 0.25, "median": 0.5, "upper": 0.75, "max": 1}
+        quantile = np.nanquantile if np.isnan(known).any() else np.quantile
+        self.values = dict(zip(levels, quantile(known, [*levels.values()], axis=1), strict=True))
+        self.values |= {
+            "sum": np.nansum(known, axis=1),
+            "mean": np.nanmean(known, axis=1),
+            "count": self.counts,
+            "deviation": deviation,
+            "population's deviation": np.nanstd(known, axis=1),
+            "variance": deviation**2,
+            "error": deviation / np.sqrt(self.counts),
+        }
+        self.is_varied = np.array([len(np.unique(column[:500])) > 10 for column in known])
+
+    def surely_has(self, row: _Row) -> bool:
+        values, given = self.values, row.numbers
+        is_total = _is_sum(given, values["sum"]) & ((self.numbers != 0).sum(axis=1) > 2)
+        is_total &= (given > values["max"]) | (given < values["min"])
+        if row.statistic == "sum" and is_total.any():
             return True
-        if have_digits and not re.search(r"\d", cell):
-            return True
-    return False
+        if row.statistic and row.statistic != "sum":
+            slack = 0.1 * values["deviation"] if row.statistic == "mean" else 0
+            if _is_most(_is_near(given, values[row.statistic], slack), row):
+                return True
+        is_middle = max((_is_near(given, values[name]) for name in ("mean", "median")), key=sum)
+        # A column's extremes, and the middle of a few levels, are ordinary values.
+        alike = _is_near(given[:, None], self.numbers).mean(axis=1)
+        spread = values["upper"] - values["lower"]
+        chances = np.fmin(np.maximum(alike, _rounding(given) / spread), 1)
+        chances = np.where(is_middle & (self.is_varied | row.is_odd) & (alike < 0.25), chances, 1)
+        chances = np.where(is_total, np.where(self.counts < 10, 1e-3, 1e-6), chances)
+        is_beyond_luck = chances.prod() < (_LUCK_IF_ODD if row.is_odd else _LUCK)
+        return bool(is_beyond_luck) and _is_most(is_total | is_middle, row)
+
+    def may_have(self, row: _Row) -> bool:
+        is_match = max((_is_near(row.numbers, each) for each in self.values.values()), key=sum)
+        is_known = np.isfinite(row.numbers)
+        if row.is_odd or row.statistic:
+            return _is_most(is_match, row) or not is_known.any()
+        return bool(is_match[is_known].all() and np.sum(is_match & self.is_varied) > 1)
 
 
-def _rounding(row: np.ndarray) -> np.ndarray:
-    """Half a unit of each number's last digit."""
-    places = np.array([np.round(row, digits) == row for digits in range(7)] + [row == row])
-    return 0.5001 * 10.0 ** -np.minimum(places.argmax(axis=0), 6)
+def _is_near(given: np.ndarray, exact: np.ndarray, slack: np.ndarray | float = 0) -> np.ndarray:
+    """Whether `exact` rounds to the digits that are given."""
+    return np.abs(exact - given) <= _rounding(given) + slack
 
 
-def _matching(row: np.ndarray, statistics: np.ndarray) -> np.ndarray:
-    tolerance = np.tile(_rounding(row), (len(statistics), 1))
-    tolerance[0] += 1e-4 * np.abs(row)  # a sum may have been taken before rounding
-    return np.abs(statistics - row) <= tolerance
+def _rounding(given: np.ndarray) -> np.ndarray:
+    """Half a unit of the last digit, but never so much that 0 or 1 passes for any small number."""
+    is_rounded = [np.round(given, digits) == given for digits in range(6)]
+    digits = np.argmax([*is_rounded, np.ones(given.shape, bool)], axis=0)
+    return np.minimum(0.5001 * 10.0**-digits, np.where(given == 0, 0.005, 0.1 * np.abs(given)))
 
 
-def _agrees(is_match: np.ndarray, row: np.ndarray) -> bool:
-    return bool(2 * is_match.sum() > np.isfinite(row).sum())
+def _is_sum(given: np.ndarray, sums: np.ndarray) -> np.ndarray:
+    return _is_near(given, sums, 1e-4 * np.abs(given))  # it may have been taken before rounding
 
 
-def _lucks(above: np.ndarray, block: np.ndarray, named: list[bool], odd: list[bool]) -> list[float]:
-    """For each row, below 1 if it is surely a summary, and infinite if it cannot be one."""
-    counts = np.isfinite(above).sum(axis=1)
-    above, block, counts = above[counts > 1], block[:, counts > 1], counts[counts > 1]
-    if not len(above):
-        return [np.inf]
-    sums, deviation = np.nansum(above, axis=1), np.nanstd(above, axis=1, ddof=1)
-    median, low, high, *quartiles = np.nanquantile(above, [0.5, 0, 1, 0.25, 0.75], axis=1)
-    spreads = [deviation, np.nanstd(above, axis=1), deviation**2, deviation / np.sqrt(counts)]
-    statistics = np.array([sums, sums / counts, median, low, high, *quartiles, *spreads, counts])
-    is_varied = np.array([len(np.unique(column[:500])) > 10 for column in above])
-    lucks = []
-    for row, is_named, is_odd in zip(block, named, odd, strict=True):
-        matches = _matching(row, statistics)
-        is_total = matches[0] & ((row > high) | (row < low)) & ((above != 0).sum(axis=1) > 2)
-        near_mean = np.abs(row - statistics[1]) <= 0.1 * deviation
-        is_match = matches[matches.sum(axis=1).argmax()] | is_total | matches[1]
-        if is_named and (is_total.any() or _agrees(is_match | near_mean, row)):
-            lucks.append(0.0)
-        elif not _agrees(is_match, row):
-            lucks.append(1.0 if is_named and not np.isfinite(row).any() else np.inf)
-        else:
-            # A column's extremes, and the middle of a few levels, are ordinary values.
-            is_middle = matches[1 + matches[1:3].sum(axis=1).argmax()] & (is_varied | is_odd)
-            alike = (np.abs(above - row[:, None]) <= _rounding(row)[:, None]).sum(axis=1)
-            shares = np.where(is_middle & (4 * alike < counts), (alike + 0.5) / counts, 1)
-            luck = np.where(is_total, np.where(counts < 10, 1e-3, 1e-6), shares).prod()
-            is_like_data = not is_odd and not (is_total | is_middle).any()
-            luck /= _LUCK_IF_LABELLED if is_odd else _LUCK
-            lucks.append(np.inf if is_like_data and np.all(alike > 1) else luck)
-    return lucks
+def _is_most(is_match: np.ndarray, row: _Row) -> bool:
+    return bool(2 * is_match.sum() > np.isfinite(row.numbers).sum())
+
+
+def _has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))

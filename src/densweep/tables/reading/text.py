@@ -18,7 +18,7 @@ from densweep.tables.reading.cells import SAMPLE_ROWS, Cells, Record
 
 _DELIMITERS = "\t;|,"  # a tie goes to the one that is less likely to stand inside a cell
 _SEPARATOR = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)  # Excel's first line
-_COMMENT = re.compile(r"(#[#!]+|#(?! of )(?=\s)|%(?=\s*$)|//)(.*)", re.DOTALL)
+_COMMENT = re.compile(r"(#[#!]+|#(?! of | ?[,;|\t])(?=\s)|//)(.*)", re.DOTALL)  # not "# of visits"
 _LINE_END = r"\r\n|\r|\n"
 
 

@@ -32,9 +32,11 @@ def find_head(cells: Cells, header: bool | None, is_at_top: bool, missing: Seque
 
 def header_names(header: np.ndarray) -> list[str]:
     """The first row's names. Where those repeat or span columns, the rows below complete them."""
+    if len(header) == 1:
+        return list(header[0])
     first = [name for name in header[0] if name]
-    spans = any(not name and below and at for at, (name, below) in enumerate(header[[0, -1]].T))
-    if len(header) == 1 or (len(set(first)) == len(first) and not spans):
+    spans = any(not name and below and at for at, (name, below) in enumerate(header[:2].T))
+    if len(set(first)) == len(first) and not spans:
         return [next(filter(None, column), "") for column in header.T]
     names, group = [], ""
     for name, *below in header.T:
@@ -75,31 +77,47 @@ class _Top(Sample):
         self.is_wide |= self.is_padded & filled[:, 1:].all(axis=1) & ~filled[:, 0]
         if self.numeric.sum() > 1:
             self.is_wide |= filled[:, self.numeric].all(axis=1)
+        self.is_label = np.array([row[0][-1:] == ":" or row[0][:1] == "#" for row in self.rows])
         self.is_too_long = filled[:, self.fields[body].max() :].any(axis=1)
 
     def start_above_numbers(self) -> int:
         """The wordiest wide row above the first row of numbers, or else that row."""
-        is_data = self.numbers[:, self.numeric].any(axis=1) & (self.is_wide | self.is_padded)
-        is_data &= ~self.words[:, self.numeric].any(axis=1)
+        has_words = self.words[:, self.numeric].any(axis=1)
+        is_data = self.numbers[:, self.numeric].any(axis=1) & ~has_words
+        is_data &= self.is_wide | self.is_padded
+        is_data &= ~self._are_settings(is_data)
         first_data = int(is_data.argmax()) if is_data.any() else len(self.rows)
-        # "Operator:" with a value beside it is no row of numbers, and no header either.
-        is_label = np.array([row[0].endswith(":") or row[0].startswith("#") for row in self.rows])
-        if (is_data & ~is_label).any() and is_label.mean() < 0.5:
-            first_data = int((is_data & ~is_label).argmax())
         above = np.flatnonzero(self.is_wide[:first_data])
         if not len(above):
             return first_data if is_data.any() else 0
-        if not self.words[above][:, self.numeric].any():
+        if not has_words[above].any():
             return int(above[0])
-        above = above[self.words[above][:, self.numeric].any(axis=1)]
-        for is_unlikely in is_label, self.is_too_long, self.word_count < self.word_count.max():
+        above = above[has_words[above]]
+        for is_unlikely in self.is_label, self.is_too_long, self.word_count < self.word_count.max():
             above = above if is_unlikely[above].all() else above[~is_unlikely[above]]
         # Of two such rows the second holds units or data, unless an empty row sets it apart.
         set_apart = above[self.follows_gap[above]]
         if len(set_apart):
-            return int(set_apart[-1])
+            return self._with_groups(int(set_apart[-1]))
         named = self.word_count[above] + (self.rows[above, 0] == "")
-        return int(above[named >= self.word_count[above].max()][0])
+        return self._with_groups(int(above[named >= self.word_count[above].max()][0]))
+
+    def _are_settings(self, is_data: np.ndarray) -> np.ndarray:
+        """Rows such as `Rate,10` above the header: a name and a value, but no row of the table."""
+        is_pair = self.words[:, 0] & (self.filled.sum(axis=1) <= 2)
+        is_heading = self.words[:, self.numeric].all(axis=1) & self.is_wide
+        for row in np.flatnonzero(is_heading[: len(self.rows) // 2])[::-1]:
+            is_unlike = self.is_label | (is_pair & (self.in_use.sum() > 2 or self.follows_gap[row]))
+            is_copy = (self.rows[:row] == self.rows[row]).all(axis=1).any()
+            if is_unlike[:row][is_data[:row]].all() and not is_copy:
+                return np.arange(len(self.rows)) < row
+        return np.zeros(len(self.rows), bool)
+
+    def _with_groups(self, row: int) -> int:
+        """Names that repeat, such as min and max, belong to the groups named just above them."""
+        names = self.rows[row, self.filled[row]]
+        is_below_groups = row > 0 and self.filled[row - 1].sum() > 1 and not self.follows_gap[row]
+        return row - 1 if is_below_groups and len(set(names)) < len(names) else row
 
     def start_among_words(self) -> int:
         is_full = self.word_count >= self.word_count.max() - (self.rows[:, 0] == "")
@@ -129,8 +147,8 @@ class _Top(Sample):
         if row > start + 1 and not (self.filled[row] & self.filled[start:row].any(axis=0)).any():
             return True  # pandas names the index in a row of its own
         cells = self.rows[row, self.filled[row]]
-        if all(not cell.strip("-=:+ ") and len(cell) > 2 for cell in cells):
-            return True  # a ruled line
+        if not "".join(cells).strip("-=:+ "):  # a ruled line, or a dash for no unit
+            return not (self.rows[row + 1 :] == self.rows[row])[:, self.filled[row]].any()
         words, numbers = (kind[row, self.numeric].sum() for kind in (self.words, self.numbers))
         if words <= numbers or self._recurring(row).any():
             return False
@@ -140,7 +158,9 @@ class _Top(Sample):
     def _recurring(self, row: int) -> np.ndarray:
         """Which of the row's words stand in later rows too, other than in a repeated header."""
         is_same = self.rows[row + 1 :] == self.rows[row]
-        is_other_row = ~is_same.all(axis=1) | (not self.numeric.any())
+        is_other_row = ~is_same.all(axis=1)
+        if not self.numeric.any() and (len(self.numeric) < 2 or not is_other_row[:10].all()):
+            is_other_row[:] = True  # among words, a row of data may well have copies
         return is_same[is_other_row].any(axis=0) & self.words[row]
 
     def _numbers_are_names(self, row: int) -> bool:

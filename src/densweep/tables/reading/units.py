@@ -52,6 +52,8 @@ def _is_currency(before: str, has_cents: bool) -> bool:
 def _is_unit(after: str, has_decimals: bool) -> bool:
     """A whole number with one letter on its end, such as 12B, is a seat or a house."""
     name = after.strip()
+    if after in ("st", "nd", "rd", "th"):
+        return False
     if not name or name == "%" or (len(name) == 1 and unicodedata.category(name) == "Sc"):
         return False  # a lone sign is part of how a number is spelt
     is_letter = len(after) == 1 and after.isascii()
