@@ -202,6 +202,8 @@ def test_a_frame_reads_as_its_parquet_file_does(tmp_path, name):
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), {"a": [1], "a.1": [2]}),
         (pd.DataFrame({"a": [1.5, "2.5", 3]}), {"a": [1.5, 2.5, 3]}),
         (pd.DataFrame({"a": ["x", True, 3]}), {"a": ["x", "True", "3"]}),
+        (pd.Series(pd.cut([1], [0, 2]), name="bin"), {"bin": ["(0, 2]"]}),
+        (pd.Series([pd.Period("2026-03")], name="month"), {"month": ["2026-03"]}),
         (pd.DataFrame({"a": pd.arrays.SparseArray([0.0, 2.0])}), {"a": [0, 2]}),
     ],
 )

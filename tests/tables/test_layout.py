@@ -109,6 +109,11 @@ def test_a_name_that_starts_like_a_comment(read, name):
     assert_frame_equal(read(frame.to_csv(index=False, sep="\t")).frame, frame)
 
 
+def test_a_person_named_max_is_no_maximum(read):
+    text = "name,a,b\n" + "Ann,1,5\nBob,5,2\nCy,3,3\nDee,2,1\nMax,5,5\n"
+    assert len(read(text).frame) == 5
+
+
 def test_infinity_is_no_total(read):
     assert len(read(HEADER + "s,inf,inf\n" + BODY).frame) == 61
 

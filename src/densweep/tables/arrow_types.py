@@ -35,9 +35,11 @@ def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     column = decoded(column)
     kind = column.type
     is_temporal = pa.types.is_temporal(kind) and not pa.types.is_interval(kind)
-    if pa.types.is_duration(kind):
+    if pa.types.is_duration(kind) or getattr(kind, "extension_name", "").startswith("pandas."):
         return pa.chunked_array([pa.array(column.to_pandas().astype("string"), pa.large_string())])
-    if is_text(kind) or is_number_type(kind) or is_temporal or kind in (pa.bool_(), pa.null()):
+    if is_temporal:  # without decimals of a second that are all zero
+        return pc.replace_substring_regex(column.cast(pa.large_string()), r"\.0+(\D|$)", r"\1")
+    if is_text(kind) or is_number_type(kind) or kind in (pa.bool_(), pa.null()):
         return column.cast(pa.large_string())
     return pa.chunked_array([pa.array(map(legible, column.to_pylist()), pa.large_string())])
 

@@ -140,7 +140,9 @@ def _from_pandas(frame: pd.DataFrame) -> pa.Table:
 
 
 def _native(column: pd.Series) -> pd.Series:
-    """Arrow takes neither sparse columns, nor another machine's byte order, nor long doubles."""
+    """Convert what Arrow does not take: bins, sparse columns, foreign byte order, long doubles."""
+    if isinstance(getattr(column.dtype, "categories", None), pd.IntervalIndex | pd.PeriodIndex):
+        return column.cat.rename_categories(str)
     if isinstance(column.dtype, pd.SparseDtype):
         return column.sparse.to_dense()
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufmM":

@@ -126,7 +126,10 @@ class _Statistics:
             return True
         if row.statistic and row.statistic != "sum":
             slack = 0.1 * values["deviation"] if row.statistic == "mean" else 0
-            if _is_most(_is_near(given, values[row.statistic], slack), row):
+            is_match = _is_near(given, values[row.statistic], slack)
+            # Max and Min are also people, and they may well tick the highest or the lowest box.
+            is_telling = row.statistic not in ("min", "max") or (is_match & self.is_varied).any()
+            if is_telling and _is_most(is_match, row):
                 return True
         is_middle = max((_is_near(given, values[name]) for name in ("mean", "median")), key=sum)
         # A column's extremes, and the middle of a few levels, are ordinary values.

@@ -47,9 +47,9 @@ def header_names(header: np.ndarray) -> list[str]:
 
 def names_in_comments(cells: Cells, head: Head) -> list[str] | None:
     """NumPy writes the header as a comment. It has a word for each column."""
-    width = int(np.median(cells.fields[:SAMPLE_ROWS]))
-    if head.start or (len(head.header) and (head.numeric.any() or width < 3)):
+    if head.start or len(head.header):
         return None
+    width = int(np.median(cells.fields[:SAMPLE_ROWS]))
     fitting = [
         [name.strip() for name in row]
         for row in cells.comments[-3:]
