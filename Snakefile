@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
+from densweep.pipeline.snakemake_internals import has_config_file
+
 ROOT = Path(str(workflow.current_basedir))
 
 # Snakemake merges the two, so the default file's tables would leak into a config of your own.
-if not workflow.config_settings.configfiles:
+if not has_config_file(workflow):
 
     configfile: ROOT / "config" / "config.yaml"
 
@@ -14,12 +16,6 @@ report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/common_jobs.smk"
-include: "workflow/rules/common_faults.smk"
-include: "workflow/rules/common_cells.smk"
-include: "workflow/rules/common_methods.smk"
-include: "workflow/rules/common_files.smk"
-include: "workflow/rules/common_figures.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/sweep.smk"
 include: "workflow/rules/statistics.smk"
@@ -35,11 +31,19 @@ rule all:
     """Every configured table, and the lesson unless it is disabled."""
     default_target: True
     input:
-        study_results(ENABLED),
+        PLAN.results(),
 
 
 rule lesson:
     """Only the lesson's published numbers and figures."""
     input:
-        collect(rules.lesson_numbers.output, study=LESSON),
-        collect(FIGURE, study=LESSON, name=LESSON_FIGURES, suffix=FIGURE_FORMATS),
+        collect(rules.lesson_numbers.output, study=PLAN.lesson),
+        collect(FIGURE, study=PLAN.lesson, name=[*SWEEP_FIGURES, "rings"], suffix=FIGURE_FORMATS),
+
+
+onsuccess:
+    hooks.after_success(PLAN)
+
+
+onerror:
+    hooks.after_failure(workflow)

@@ -2,17 +2,12 @@
 
 from pathlib import Path
 
-import numpy as np
+from densweep.engine.linking.index import Index
+from densweep.pipeline.store import load, save
+from densweep.study.checks import noise_baseline
+from densweep.study.results import Seeding
+from densweep.study.search import Cut
 
-from densweep.lesson.stream import MARKING, permutation
-from densweep.stats.significance.baseline import NEIGHBOR, random_marking
-from densweep.study.distances import neighbor_distances
-from densweep.study.json_files import write_json
 
-
-def main(distances: Path, labels: Path, seed: int, is_lesson: bool, baseline: Path) -> None:
-    is_noise = np.load(labels) < 0
-    order = permutation(len(is_noise), seed + MARKING) if is_lesson else None
-    write_json(
-        random_marking(neighbor_distances(distances, NEIGHBOR), is_noise, seed, order), baseline
-    )
+def main(index: Path, cut: Path, seeding: Seeding, baseline: Path) -> None:
+    save(noise_baseline(load(Index, index), load(Cut, cut), seeding), baseline)

@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from densweep.pipeline.store import load
+from densweep.report.figures import style
 from densweep.report.figures.distances import baseline_figure
-from densweep.report.figures.style import save
 from densweep.report.wording import distance_unit
-from densweep.study.json_files import read_json
+from densweep.stats.significance.baseline import Baseline
+from densweep.study.prepare import Record
 
 
 def main(baseline: Path, record: Path, figure: list[Path]) -> None:
-    unit = distance_unit(read_json(record)["preparation"])
-    save(baseline_figure(read_json(baseline), unit), figure)
+    unit = distance_unit(load(Record, record)["preparation"])
+    style.save(baseline_figure(load(Baseline, baseline), unit), figure)

@@ -1,23 +1,23 @@
 """Compare the data with a test's replicates."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from densweep.study.hypotheses import as_json, build_test
-from densweep.study.json_files import write_json
+from densweep.pipeline.store import load, save
+from densweep.study.hypotheses import build_test, conclude
+from densweep.study.prepare import Prepared
+from densweep.study.results import GridValues
 
 
 def main(
-    test: str,
-    points: Path,
+    prepared: Path,
     batches: list[Path],
     seed: int,
-    grid: dict[str, Any],
+    grid: GridValues | None,
     replicates: int,
     result: Path,
 ) -> None:
-    steps = build_test(test, points, seed, grid)
-    draws = np.concatenate([np.load(batch) for batch in batches])[:replicates]
-    write_json(as_json(steps.conclude(steps.observed(), draws)), result)
+    test = build_test(load(Prepared, prepared), seed, grid)
+    draws = np.concatenate([np.load(batch) for batch in batches])
+    save(conclude(test, draws[:replicates]), result)

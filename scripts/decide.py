@@ -1,14 +1,11 @@
 """Settle what is recommended, and at which setting the rows are labelled."""
 
 from pathlib import Path
-from typing import Any
 
+from densweep.pipeline.store import load, load_optional, save
 from densweep.study.decision import decide
-from densweep.study.json_files import read_json, write_json
+from densweep.study.results import Setting, Shortlist, TestResult
 
 
-def main(
-    choice: Path, separation: list[Path], focus: dict[str, Any] | None, decision: Path
-) -> None:
-    verdict = read_json(separation[0])["verdict"] if separation else None
-    write_json(decide(read_json(choice), verdict, focus), decision)
+def main(shortlist: Path, separation: Path | None, focus: Setting | None, decision: Path) -> None:
+    save(decide(load(Shortlist, shortlist), load_optional(TestResult, separation), focus), decision)

@@ -1,14 +1,17 @@
 """Draw one batch of a test's replicates."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from densweep.pipeline.store import load
 from densweep.study.hypotheses import build_test
+from densweep.study.prepare import Prepared
+from densweep.study.results import GridValues
 
 
 def main(
-    test: str, points: Path, seed: int, grid: dict[str, Any], first: int, last: int, draws: Path
+    prepared: Path, seed: int, grid: GridValues | None, first: int, last: int, draws: Path
 ) -> None:
-    np.save(draws, build_test(test, points, seed, grid).draw(range(first - 1, last)))
+    test = build_test(load(Prepared, prepared), seed, grid)
+    np.save(draws, test.draw(range(first - 1, last)))

@@ -2,8 +2,15 @@
 
 from pathlib import Path
 
-from densweep.study.distances import build_hierarchy
+from densweep.engine.linking.index import Index
+from densweep.pipeline.store import load
+from densweep.study.prepare import Prepared
+from densweep.study.results import Seeding
+from densweep.study.search import variant_of
 
 
-def main(distances: Path, points: Path, min_pts: int, hierarchy: Path) -> None:
-    build_hierarchy(distances, points, min_pts).save(hierarchy)
+def main(
+    prepared: Path, index: Path, variant: str, seeding: Seeding, min_pts: int, hierarchy: Path
+) -> None:
+    search = variant_of(load(Prepared, prepared), variant, seeding).search(load(Index, index))
+    search.hierarchies([min_pts])[min_pts].save(hierarchy)

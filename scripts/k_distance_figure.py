@@ -1,15 +1,18 @@
 """Draw the k-distance curve."""
 
 from pathlib import Path
-from typing import Any
 
-from densweep.engine.hierarchy import load_core_distances
+from densweep.pipeline.store import load
+from densweep.report.figures import style
 from densweep.report.figures.distances import k_distance_figure
-from densweep.report.figures.style import save
 from densweep.report.wording import distance_unit
-from densweep.study.json_files import read_json
+from densweep.study.prepare import Record
+from densweep.study.search import Cut
 
 
-def main(hierarchies: list[Path], record: Path, cell: dict[str, Any], figure: list[Path]) -> None:
-    unit = distance_unit(read_json(record)["preparation"])
-    save(k_distance_figure(list(map(load_core_distances, hierarchies)), cell, unit), figure)
+def main(cuts: list[Path], record: Path, figure: list[Path]) -> None:
+    shown = [load(Cut, path) for path in cuts]
+    unit = distance_unit(load(Record, record)["preparation"])
+    style.save(
+        k_distance_figure([cut.core_distances for cut in shown], shown[0].setting, unit), figure
+    )

@@ -2,15 +2,9 @@
 
 from pathlib import Path
 
-from densweep.errors import InputError
-from densweep.tables.columns import as_categories
+from densweep.report.page.exploring import shown_texts
 from densweep.tables.table import Table
 
 
 def main(table: Path, show: list[str], texts: Path) -> None:
-    read = Table.load(table)
-    try:
-        names = read.require(show)
-    except InputError as error:
-        raise InputError(f"show: {error}") from None
-    read.frame[names].apply(as_categories).fillna("").to_parquet(texts)
+    shown_texts(Table.load(table), show).to_parquet(texts)

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from densweep.methods.shared.method import Data
-from densweep.study.json_files import read_json, write_json
-from densweep.study.method_plan import plan_methods
-from densweep.study.points import load_points
+from densweep.pipeline.store import load, save
+from densweep.study.comparing.plan import plan_methods
+from densweep.study.comparing.results import method_data
+from densweep.study.prepare import Prepared
+from densweep.study.results import Decision
 
 
-def main(points: Path, record: Path, k: int | None, recommended_k: int | None, plan: Path) -> None:
-    data = Data(*load_points(points), read_json(record)["columns"]["used"])
-    write_json(plan_methods(data, k, recommended_k), plan)
+def main(prepared: Path, decision: Path, k: int | None, plan: Path) -> None:
+    save(plan_methods(method_data(load(Prepared, prepared), 0), k, load(Decision, decision)), plan)

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from densweep.pipeline.store import load, load_optional
 from densweep.report.page.render import render_report
-from densweep.study.json_files import read_json
-from densweep.study.sweep_table import read_sweep
+from densweep.study.prepare import Record
+from densweep.study.results import Comparison, Explanation, Summary, TestResult
+from densweep.study.sweep import read_sweep
 
 
 def main(
@@ -13,23 +15,21 @@ def main(
     explanation: Path,
     sweep: Path,
     explorer: Path,
-    dependence: list[Path],
-    lesson: list[Path],
-    rings: list[Path],
+    dependence: Path | None,
+    lesson: Path | None,
+    rings: Path | None,
     figures: list[Path],
-    commands: dict[str, str],
     report: Path,
 ) -> None:
     page = render_report(
-        figures,
-        summary=read_json(summary),
-        preparation=read_json(record)["preparation"],
-        explanation=read_json(explanation),
-        sweep=read_sweep(sweep),
-        explorer=read_json(explorer),
-        bands=read_json(dependence[0])["cells"] if dependence else [],
-        lesson=read_json(lesson[0]) if lesson else None,
-        rings=read_json(rings[0]) if rings else None,
-        commands=commands,
+        load(Summary, summary),
+        load(Record, record),
+        load(Explanation, explanation),
+        read_sweep(sweep),
+        load(dict, explorer),
+        load_optional(TestResult, dependence),
+        {path.stem: path.read_bytes() for path in figures},
+        load_optional(dict, lesson),
+        load_optional(Comparison, rings),
     )
     report.write_text(page, encoding="utf-8", newline="\n")

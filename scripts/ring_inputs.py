@@ -1,19 +1,12 @@
-"""Lay out the lesson's rings as the methods expect a study's rows."""
+"""Prepare the lesson's rings as the methods expect a study's rows."""
 
 from pathlib import Path
 
-import numpy as np
-
-from densweep.engine.coding import Coding
-from densweep.engine.metrics import Metric
-from densweep.study.json_files import read_json, write_json
-from densweep.study.points import save_points
+from densweep.lesson.rings import Rings
+from densweep.pipeline.store import load, save
+from densweep.study.lesson import RING_PLAN, prepare_rings
 
 
-def main(rings: Path, points: Path, used: Path, truth: Path, plan: Path) -> None:
-    experiment = read_json(rings)
-    table, ring = np.array(experiment["points"]), np.array(experiment["ring"])
-    save_points(table, Coding(Metric()), points)
-    np.save(used, np.ones(len(table), np.bool_))
-    np.save(truth, ring)
-    write_json({"k": len(set(ring)), "k_from": "the number of rings", "columns": ["x", "y"]}, plan)
+def main(rings: Path, prepared: Path, plan: Path) -> None:
+    save(prepare_rings(load(Rings, rings)), prepared)
+    save(RING_PLAN, plan)

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from densweep.lesson.rings import ring_experiment
-from densweep.study.json_files import write_json
+from densweep.pipeline.store import save
 
 
 def main(seed: int, rings: Path) -> None:
-    write_json(ring_experiment(seed), rings)
+    save(ring_experiment(seed), rings)

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from densweep.lesson.rings import Rings
+from densweep.pipeline.store import load
+from densweep.report.figures import style
 from densweep.report.figures.clusters import rings_figure
-from densweep.report.figures.style import save
-from densweep.study.json_files import read_json
 
 
 def main(rings: Path, figure: list[Path]) -> None:
-    save(rings_figure(read_json(rings)), figure)
+    style.save(rings_figure(load(Rings, rings)), figure)

@@ -1,17 +1,23 @@
 """Cluster the rows by one method."""
 
 from pathlib import Path
-from typing import Any
 
-from densweep.methods.shared.method import Data
-from densweep.study.json_files import read_json
-from densweep.study.method_results import run_method
-from densweep.study.points import load_points
+from densweep.pipeline.store import load, load_optional, save
+from densweep.study.comparing.choice import Parameters
+from densweep.study.comparing.results import run_in_study
+from densweep.study.prepare import Prepared
+from densweep.study.results import MethodPlan
+from densweep.study.search import Cut
 
 
 def main(
-    method: str, points: Path, plan: Path, parameters: dict[str, Any], seed: int, result: Path
+    method: str,
+    prepared: Path,
+    plan: Path,
+    cut: Path | None,
+    parameters: Parameters,
+    seed: int,
+    result: Path,
 ) -> None:
-    planned = read_json(plan)
-    data = Data(*load_points(points), planned["columns"], seed)
-    run_method(method, data, planned["k"], parameters).save(result)
+    used, k = load(Prepared, prepared), load(MethodPlan, plan)["k"]
+    save(run_in_study(method, used, seed, k, parameters, load_optional(Cut, cut)), result)

@@ -1,20 +1,45 @@
 """Gather a study's findings in summary.json."""
 
 from pathlib import Path
-from typing import Any
 
-from densweep.study.json_files import read_json, write_json
-from densweep.study.layout import remove_stale
-from densweep.study.summary import provenance, summarize
+from densweep.pipeline.store import load, load_optional, save
+from densweep.stats.significance.baseline import Baseline
+from densweep.study.prepare import Record
+from densweep.study.results import (
+    Comparison,
+    Configuration,
+    Decision,
+    Explanation,
+    Shortlist,
+    Stability,
+    TestResult,
+)
+from densweep.study.summary import Findings, summarize
 
 
 def main(
-    stages: list[Path],
-    configuration: dict[str, Any],
-    kind: dict[str, Any],
-    checksum: str,
+    record: Path,
+    shortlist: Path,
+    decision: Path,
+    explanation: Path,
+    baseline: Path,
+    separation: Path | None,
+    dependence: Path | None,
+    stability: Path | None,
+    comparison: Path | None,
+    checksum: Path | None,
+    configuration: Configuration,
     summary: Path,
 ) -> None:
-    remove_stale(stages[0].parents[1], **kind)
-    findings = summarize({path.stem: read_json(path) for path in stages}, configuration)
-    write_json(findings | {"provenance": provenance(configuration, checksum)}, summary)
+    findings = Findings(
+        load(Record, record),
+        load(Shortlist, shortlist),
+        load(Decision, decision),
+        load(Explanation, explanation),
+        load(Baseline, baseline),
+        load_optional(TestResult, separation),
+        load_optional(TestResult, dependence),
+        load_optional(Stability, stability),
+        load_optional(Comparison, comparison),
+    )
+    save(summarize(findings, configuration, load_optional(str, checksum)), summary)

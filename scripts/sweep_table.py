@@ -1,23 +1,13 @@
 """Count the clusters and noise of every cell."""
 
-from itertools import product
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from densweep.engine.hierarchy import Counts, load_core_distances
-from densweep.study.sweep_table import write_sweep
+from densweep.pipeline.cells import stored_cells
+from densweep.study.results import GridValues
+from densweep.study.sweep import count_cells, write_rows
 
 
-def main(grid: dict[str, Any], cells: list[Path], hierarchies: list[Path], sweep: Path) -> None:
-    """The files come in the order of the grid's product."""
-    variants, eps, min_pts = grid["variant"], grid["eps"], grid["min_pts"]
-    core = dict(zip(product(variants, min_pts), map(load_core_distances, hierarchies), strict=True))
-    rows = [
-        (variant, radius, each, *Counts.of(np.load(cell), core[variant, each] <= radius))
-        for (variant, radius, each), cell in zip(
-            product(variants, eps, min_pts), cells, strict=True
-        )
-    ]
-    write_sweep(rows, sweep)
+def main(
+    cells: list[Path], hierarchies: list[Path], variants: list[str], grid: GridValues, sweep: Path
+) -> None:
+    write_rows(count_cells(variants, grid, stored_cells(variants, grid, cells, hierarchies)), sweep)

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from densweep.pipeline.store import load
+from densweep.report.figures import style
 from densweep.report.figures.nulls import tests_figure
-from densweep.report.figures.style import save
-from densweep.study.json_files import read_json
+from densweep.study.results import TestResult
 
 
 def main(separation: Path, dependence: Path, figure: list[Path]) -> None:
-    save(tests_figure(read_json(separation), read_json(dependence)), figure)
+    style.save(tests_figure(load(TestResult, separation), load(TestResult, dependence)), figure)

@@ -29,6 +29,11 @@ def test_the_examples_of_a_sweep_run(name):
     assert len(run_example(name)["grid"].table()) == 6
 
 
+def test_the_example_of_a_study_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run_example("docs/notebook.md")["labelled"]["cluster"].max() == 2
+
+
 def test_the_example_of_the_methods_runs():
     assert run_example("docs/methods.md")["tree"].clusters == 3
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from densweep.pipeline.digests import imported_by
 from densweep.sources import PACKAGE
-from densweep.study.digests import imported_by
 
 # Each part may import itself and those before it.
 LAYERS = [
@@ -16,6 +16,9 @@ LAYERS = [
     "lesson",
     "study",
     "report",
+    "pipeline",
+    "notebook",
+    "api",
     "cli",
 ]
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]

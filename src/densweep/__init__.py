@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any
 from densweep.errors import InputError
 
 if TYPE_CHECKING:
+    from densweep.api import analyze, load
     from densweep.engine.estimator import DBSCAN, dbscan
     from densweep.engine.grid import Grid, sweep
     from densweep.methods.shared.method import Clustering
     from densweep.methods.shared.registry import cluster
+    from densweep.notebook.study import Study
     from densweep.stats.setting.recommend import recommend
     from densweep.stats.significance.dependence import dependence_test
     from densweep.stats.significance.separation import separation_test
@@ -19,9 +21,12 @@ __all__ = [
     "Clustering",
     "Grid",
     "InputError",
+    "Study",
+    "analyze",
     "cluster",
     "dbscan",
     "dependence_test",
+    "load",
     "recommend",
     "separation_test",
     "sweep",
@@ -29,6 +34,9 @@ __all__ = [
 
 # Loaded on first use: the workflow starts many short jobs that need only NumPy.
 _HOMES = {
+    "analyze": "api",
+    "load": "api",
+    "Study": "notebook.study",
     "DBSCAN": "engine.estimator",
     "dbscan": "engine.estimator",
     "Grid": "engine.grid",

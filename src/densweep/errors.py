@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Data or settings that densweep cannot use. The message names the cause."""
 
 
+class TooLargeError(InputError, MemoryError):
+    """Work that needs more memory than there is here. On a larger machine it may succeed."""
+
+
 def unknown_name(kind: str, name: str, known: list[str]) -> str:
     """Say that `name` does not exist, and what the user may have meant."""
     from difflib import get_close_matches

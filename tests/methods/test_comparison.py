@@ -10,13 +10,15 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from densweep import InputError
 from densweep.engine.source import coded
+from densweep.errors import TooLargeError
 from densweep.methods.shared.method import Data
 from densweep.methods.shared.registry import NAMES
-from densweep.study import comparison
-from densweep.study.config import Lesson, checked
-from densweep.study.method_choice import compared
-from densweep.study.method_plan import plan_methods
-from densweep.study.method_results import Result, run_method, sampled_rows
+from densweep.pipeline.store import load, save
+from densweep.study.comparing import scores
+from densweep.study.comparing.choice import compared
+from densweep.study.comparing.plan import plan_methods
+from densweep.study.comparing.results import Result, run_method, sampled_rows
+from densweep.study.options import LessonOptions, checked
 from densweep.study.prepare import prepare
 from densweep.study.summary import method_warnings
 from densweep.tables.table import Table
@@ -48,7 +50,7 @@ def results(monkeypatch):
     ],
 )
 def test_k_is_given_or_recommended_or_else_found_by_the_silhouette(clusters, given, expected):
-    plan = plan_methods(DATA, given, clusters)
+    plan = plan_methods(DATA, given, {"recommended": clusters and {"clusters": clusters}})
     assert (plan["k"], plan["k_from"]) == expected
 
 
@@ -57,7 +59,7 @@ def test_a_smaller_sample_lies_within_a_larger_one():
 
 
 def test_a_costly_method_is_sampled_and_an_unsuited_one_is_skipped(results):
-    dbscan, pam, rock = comparison.describe_methods(results, DATA, np.arange(0))
+    dbscan, pam, rock = scores.describe_methods(results, DATA, np.arange(0))
     assert (dbscan["rows"], dbscan["note"]) == (2400, None)
     assert (pam["rows"], pam["note"]) == (2100, "A random sample of 2,100 of the 2,400 rows")
     assert rock["note"] == "Skipped: needs categories or baskets, and the metric is euclidean"
@@ -65,7 +67,7 @@ def test_a_costly_method_is_sampled_and_an_unsuited_one_is_skipped(results):
 
 def test_all_are_scored_on_the_same_rows_and_against_the_known_truth(results):
     truth = np.where(np.arange(2400) < 100, -1, GROUP)
-    dbscan, pam, _ = comparison.describe_methods(results, DATA, truth)
+    dbscan, pam, _ = scores.describe_methods(results, DATA, truth)
     scored, labels = sampled_rows(2400, 2000, 3), results[0].labels
     kept = scored[labels[scored] >= 0]
     assert dbscan["rows_scored"] == pam["rows_scored"] == 2000
@@ -80,11 +82,11 @@ def test_a_pair_is_compared_on_the_rows_that_both_saw(results):
     dbscan, pam, _ = results
     index = pytest.approx(adjusted_rand_score(dbscan.labels[pam.rows], pam.labels))
     expected = {"dbscan": {"dbscan": 1, "pam": index}, "pam": {"dbscan": index, "pam": 1}}
-    assert comparison.agreements([dbscan, pam]) == expected
+    assert scores.agreements([dbscan, pam]) == expected
 
 
 def test_saved_labels_line_up_with_the_input_rows(results):
-    table = comparison.labels_table(results[:2], np.r_[False, np.ones(2400, bool)])
+    table = scores.labels_table(results[:2], np.r_[False, np.ones(2400, bool)])
     assert table.iloc[0].isna().tolist() == [False, True, True]
     assert table["dbscan"][1:].tolist() == results[0].labels.tolist()
     assert table["pam"].dropna().to_dict() == dict(
@@ -92,12 +94,24 @@ def test_saved_labels_line_up_with_the_input_rows(results):
     )
 
 
-def test_a_method_that_fails_does_not_stop_the_study(monkeypatch):
+def failing(error):
     def fit(data):
-        raise MemoryError("no room")
+        raise error
 
-    change(monkeypatch, "pam", fit=fit)
-    assert run_method("pam", DATA, K, {}).skipped == "it failed with MemoryError: no room"
+    return fit
+
+
+@pytest.mark.parametrize("error", [MemoryError(), TooLargeError("9 GiB"), OSError(24, "files")])
+def test_a_failure_that_a_retry_could_cure_is_not_kept_as_a_skip(monkeypatch, error):
+    change(monkeypatch, "pam", fit=failing(error))
+    with pytest.raises(type(error)):
+        run_method("pam", DATA, K, {})
+
+
+def test_a_method_that_fails_is_skipped_and_its_traceback_logged(monkeypatch, caplog):
+    change(monkeypatch, "pam", fit=failing(ValueError("odd rows")))
+    assert run_method("pam", DATA, K, {}).skipped == "it failed with ValueError: odd rows"
+    assert "Traceback" in caplog.text
     assert run_method("clara", DATA, K, {"k": 9999}).skipped.startswith("k is 9999")
 
 
@@ -107,8 +121,8 @@ def test_a_result_comes_back_from_its_file(name, tmp_path):
     data = Data(*coded(POINTS[:200].round(), metric, None), ["a", "b"])
     result = run_method(name, data, K, GIVEN.get(name, {}))
     assert not result.skipped
-    result.save(tmp_path / "result.npz")
-    np.testing.assert_equal(Result.load(tmp_path / "result.npz")._asdict(), result._asdict())
+    save(result, tmp_path / "result.npz")
+    np.testing.assert_equal(load(Result, tmp_path / "result.npz")._asdict(), result._asdict())
 
 
 def test_no_method_sees_the_truth():
@@ -133,7 +147,7 @@ def test_no_method_sees_the_truth():
     ],
 )
 def test_methods_are_chosen_by_name_with_or_without_parameters(given, expected):
-    assert compared(checked(Lesson, {"methods": given}).methods) == expected
+    assert compared(checked(LessonOptions, {"methods": given}).methods) == expected
 
 
 @pytest.mark.parametrize(
@@ -148,7 +162,7 @@ def test_methods_are_chosen_by_name_with_or_without_parameters(given, expected):
 )
 def test_a_mistake_in_the_methods_is_named(given, cause):
     with pytest.raises(InputError, match=cause):
-        checked(Lesson, {"methods": given})
+        checked(LessonOptions, {"methods": given})
 
 
 def test_given_starts_settle_k():
@@ -157,13 +171,13 @@ def test_given_starts_settle_k():
 
 def test_a_skip_is_a_warning_unless_the_method_never_suited_the_metric():
     too_many = [run_method(name, DATA, 9999, {}) for name in ("pam", "clara", "rock")]
-    stages = {
-        "preparation": {"preparation": {"coding": {"metric": ["euclidean"]}}},
-        "comparison": {"methods": [result._asdict() for result in too_many]},
-    }
-    (warning,) = method_warnings(stages, {"methods": "all"})
+    comparison = {"methods": [result._asdict() for result in too_many]}
+    (warning,) = method_warnings(comparison, "euclidean", {"methods": "all"})
     assert warning.startswith("PAM, CLARA were skipped: k is 9999")
-    assert len(list(method_warnings(stages, {"methods": ["pam", "clara", "rock"]}))) == 2
+    assert (
+        len(list(method_warnings(comparison, "euclidean", {"methods": ["pam", "clara", "rock"]})))
+        == 2
+    )
 
 
 @pytest.mark.parametrize("classes", [[None] * 4, ["a", "a", None, "a"]])

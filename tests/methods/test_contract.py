@@ -13,7 +13,7 @@ import densweep
 from densweep.engine.source import coded
 from densweep.methods.shared.method import Data, Needs
 from densweep.methods.shared.registry import NAMES, method_named
-from densweep.study.method_results import FAMILIES, SCORED_ROWS
+from densweep.study.comparing.results import FAMILIES, SCORED_ROWS
 
 pytestmark = pytest.mark.filterwarnings("error")
 

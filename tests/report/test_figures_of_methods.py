@@ -14,8 +14,8 @@ from densweep.report.figures.compared import Compared
 from densweep.report.figures.methods import method_figure
 from densweep.report.figures.style import new_figure, rendered
 from densweep.report.palette import BLUE, ORANGE
+from densweep.study.comparing.results import Result
 from densweep.study.layout import METHOD_FIGURES
-from densweep.study.method_results import Result
 
 
 def result(method, labels, parameters=None, rows=None, **details):

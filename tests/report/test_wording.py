@@ -6,8 +6,8 @@ import numpy as np
 import oracle
 import pandas as pd
 import pytest
-
 from densweep.lesson.numbers import sweep_numbers
+
 from densweep.report import wording
 from densweep.report.page import argument, findings, sweep_page
 from densweep.stats.describing.explain import explain_clusters

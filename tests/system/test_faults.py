@@ -123,9 +123,9 @@ def test_a_full_disk_is_named_and_the_run_goes_on_when_there_is_room(outdated, e
 
 def test_an_array_whose_last_block_finds_no_room_is_not_kept(tmp_path):
     save = """if True:
-        import numpy, pathlib, densweep.study.parts
-        with densweep.study.parts.Parts() as parts:
-            numpy.save(parts.beside(pathlib.Path("disk/a.npy")), numpy.zeros(65_500, "u1"))
+        import numpy, pathlib, densweep.pipeline.atomic
+        with densweep.pipeline.atomic.AtomicFiles() as files:
+            numpy.save(files.beside(pathlib.Path("disk/a.npy")), numpy.zeros(65_500, "u1"))
     """
     script = 'mkdir disk; mount -t tmpfs -o size=64k tmpfs disk; "$@" || ls -A disk'
     full = in_private_mounts(tmp_path, script, sys.executable, "-c", save)
@@ -189,5 +189,5 @@ def test_steps_without_their_records_are_not_trusted(finished, expected, lost):
     """The first release's folders have no draft."""
     shutil.rmtree(finished / OUT / "steps" / lost)
     plan = densweep(finished, *RUN, "--", "-n").stdout
-    assert all(f"rule {name}:" in plan for name in ("read_table", "prepare", "distances"))
+    assert all(f"rule {name}:" in plan for name in ("read_table", "prepare", "search"))
     assert results(finished / OUT) == expected

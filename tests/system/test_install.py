@@ -112,3 +112,18 @@ def test_a_module_plans_every_stage_with_or_without_a_prefix(tmp_path, prefix):
     )
     plan = call(tmp_path, *SNAKEMAKE, "--dry-run", env=None)
     assert f"output: {prefix}results/lesson/rings/methods.csv" in plan
+
+
+@pytest.mark.parametrize("output", ['"made.csv"', 'temp("made.csv")'])
+def test_a_table_may_be_the_output_of_the_users_own_rule(tmp_path, output):
+    shops().to_csv(tmp_path / "raw.csv", index=False)
+    own_rule = (
+        f'rule:\n  input: "raw.csv"\n  output: {output}\n  shell: "cp {{input}} {{output}}"\n'
+    )
+    (tmp_path / "Snakefile").write_text(MODULE.replace("shops.csv", "made.csv") + own_rule)
+    call(tmp_path, *SNAKEMAKE, env=None)
+    assert int((tmp_path / "lines.txt").read_text()) == 301
+    assert "Nothing to be done" in call(tmp_path, *SNAKEMAKE, env=None)
+    shops(200).to_csv(tmp_path / "raw.csv", index=False)
+    call(tmp_path, *SNAKEMAKE, env=None)
+    assert int((tmp_path / "lines.txt").read_text()) == 201

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
+from densweep.study.labels import Grouping
 from densweep.study.model import Model
 from densweep.study.prepare import prepare
 from densweep.tables.read import ReadOptions, read_table
@@ -17,11 +18,10 @@ def coded(folder, training, new, **options):
     table = Table.load(folder / "table.parquet")
     prepared = prepare(table, list(table.frame), **options)
     labels, reading = np.zeros(len(prepared.coded), np.int32), {"suffix": training.suffix}
-    Model.of(
-        prepared.preparation, reading, {}, prepared.coded, labels, labels == 0, table.habits
-    ).save(folder / "model.npz")
+    grouping = Grouping({}, labels, labels == 0, labels)
+    Model.of(prepared, grouping, reading, table.habits).save(folder / "model.npz")
     model = Model.load(folder / "model.npz")
-    again = read_table(new, ReadOptions(**model.reading_options(new)))
+    again = read_table(new, model.reading_options(new))
     return prepared.coded, model.preparation.apply(again)[0]
 
 

@@ -10,6 +10,9 @@ from numpy.testing import assert_array_equal
 from running import densweep, shops, summary, written_at
 from sklearn.metrics import adjusted_rand_score
 
+from densweep import analyze
+from densweep.study.layout import existing_results
+
 FILE, OUT = "mağaza {2027} $list.csv", "öut put"
 QUICK = ["--eps", "0.3", "--min-pts", "5", "--replicates", "0", "--methods", "none"]
 TABLE = shops().rename(columns={"visits": "<b>visits $a$"}).assign(cluster="=1+1")
@@ -57,13 +60,15 @@ def test_the_terminal_gets_a_few_lines(finished):
     assert [line.split()[0] for line in lines] == [
         "The",
         "Recommended:",
+        "Rows",
+        "Clustered",
         "Warning:",
         "Warning:",
         "Rows:",
         "Report:",
     ]
     assert "settings tried" in lines[1]
-    assert "without 'year'" in lines[2]
+    assert "without 'year'" in lines[4]
 
 
 def test_every_row_keeps_its_place_and_its_values(finished):
@@ -110,6 +115,35 @@ def test_predict_refuses_what_it_cannot_do(folder):
     (folder / OUT / "model.npz").write_text("cut short")
     assert "damaged" in refusal(folder, "predict", OUT, FILE, "-o", "x.csv")
     assert not (folder / "x.csv").exists()
+
+
+def test_predict_overwrites_only_its_own_output_unless_told_to(folder):
+    TABLE.to_csv(folder / "new.csv", index=False)
+    training, predict = (folder / FILE).read_bytes(), ["predict", OUT, "new.csv", "-o"]
+    assert "add --overwrite" in refusal(folder, *predict, FILE)
+    assert (folder / FILE).read_bytes() == training
+    densweep(folder, *predict, "x.csv")
+    densweep(folder, *predict, "x.csv")
+    with (folder / "x.csv").open("a") as edited:
+        edited.write("my note")
+    assert "not as predict left it" in refusal(folder, *predict, "x.csv")
+    densweep(folder, *predict, "x.csv", "--overwrite")
+    assert "my note" not in (folder / "x.csv").read_text()
+
+
+def test_analyze_saves_the_commands_bytes(finished, tmp_path):
+    saved = analyze(finished / FILE).save(tmp_path / "saved")
+    ours, theirs = (
+        {path.relative_to(each): path.read_bytes() for path in existing_results(each)}
+        for each in (saved, finished / OUT)
+    )
+    assert ours.keys() == theirs.keys()
+    assert [name for name in ours if ours[name] != theirs[name]] == []
+
+
+def test_the_command_does_not_trust_a_study_that_was_saved_over_its_own(folder, finished):
+    analyze(shops(60), methods="none", replicates=0).save(folder / OUT)
+    assert "rule read_table" in densweep(folder, "run", FILE, "-o", OUT, "--", "-n").stdout
 
 
 def test_a_repeat_redoes_nothing(finished):

@@ -4,7 +4,8 @@ import pytest
 from running import ROOT, snakemake
 
 from densweep import InputError
-from densweep.study.config import Lesson, Table, load_config
+from densweep.pipeline.config import Config, LessonEntry, TableEntry
+from densweep.study.options import checked
 
 FILE = str(ROOT / "pyproject.toml")
 
@@ -48,19 +49,24 @@ def test_a_bad_config_stops_the_workflow_with_one_line(tmp_path, config, message
         ({"tables": {"a": {"path": FILE}, "A": {"path": FILE}}}, "would share the folder"),
         (table(metric="euclidian"), "unknown metric"),
         (table(metric="minkowski", p=0.5), "p of at least 1"),
-        (table(p=3), "p belongs to the minkowski metric"),
+        (table(p=3), "`p` belongs to the minkowski metric"),
         (table(encoding="klingon"), "no encoding 'klingon'"),
+        (table(replicates=100_000), "replicates: should be less than or equal to 10000"),
+        (
+            table(eps=list(range(1, 100)), min_pts=list(range(1, 30))),
+            "2,871 cells, but the limit is 1,000",
+        ),
         (table(focus="0.3"), "expected eps and MinPts"),
     ],
 )
 def test_each_mistake_is_named(config, message):
     with pytest.raises(InputError, match=message):
-        load_config(config)
+        checked(Config, config)
 
 
 def test_numbers_are_normalised_before_they_become_paths():
-    lesson = load_config(
-        {"lesson": {"eps": [1, 1.0, "1e-3"], "min_pts": "5, 3", "seed": "4"}}
+    lesson = checked(
+        Config, {"lesson": {"eps": [1, 1.0, "1e-3"], "min_pts": "5, 3", "seed": "4"}}
     ).lesson
     assert (list(map(str, lesson.eps)), lesson.min_pts, lesson.seed) == (
         ["0.001", "1.0"],
@@ -71,4 +77,4 @@ def test_numbers_are_normalised_before_they_become_paths():
 
 def test_the_config_readme_lists_exactly_the_keys():
     listed = re.findall(r"^\| `(\w+)` \|", (ROOT / "config/README.md").read_text(), re.MULTILINE)
-    assert set(listed) == {*Lesson.model_fields, *Table.model_fields}
+    assert set(listed) == {*LessonEntry.model_fields, *TableEntry.model_fields}

@@ -20,7 +20,7 @@ def test_the_verdict_settles_the_recommendation_and_a_focus_the_labels(
     found, verdict, focus, recommended, labelled, shown
 ):
     choice = {"recommendations": found, "fallback": BEST, "example": EXAMPLE, "settings_tried": 9}
-    decision = decide(choice, verdict, focus)
+    decision = decide(choice, verdict and {"verdict": verdict}, focus)
     assert [decision[key] for key in ("recommended", "labelled", "shown")] == [
         recommended,
         labelled,

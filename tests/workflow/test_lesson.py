@@ -10,7 +10,10 @@ from running import densweep, snakemake, summary, written_at
 
 from densweep.lesson.stream import permutation, stream
 from densweep.methods.shared.registry import NAMES
-from densweep.study.points import load_points
+from densweep.pipeline.store import load
+from densweep.study.options import LessonOptions
+from densweep.study.prepare import Prepared
+from densweep.study.search import variant_of
 
 
 def rounded(value, key=""):
@@ -40,9 +43,9 @@ def test_the_published_numbers_come_out_digit_for_digit(lesson):
 
 
 @pytest.mark.parametrize("variant", ["real", "shuffled"])
-def test_the_matrix_and_every_cell_are_the_oracles(lesson, variant):
-    matrix = oracle.distances(load_points(lesson / "steps" / variant / "points.npz")[0])
-    assert_array_equal(np.load(lesson / "steps" / variant / "distances" / "matrix.npy"), matrix)
+def test_every_cell_is_the_oracles(lesson, variant):
+    prepared = load(Prepared, lesson / "steps/prepared.npz")
+    matrix = oracle.distances(variant_of(prepared, variant, LessonOptions().seeding).rows)
     cells = pd.read_csv(lesson / "sweep.csv").query("variant == @variant")
     assert len(cells) == 18
     for cell in cells.itertuples():

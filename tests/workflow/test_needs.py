@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from densweep.engine.workers import available_threads
-from densweep.study.needs import Cost, Size, size_of
+from densweep.pipeline.needs import Cost
+from densweep.tables.size import Size, size_of
 
 FRAME = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 5)).round(6)).add_prefix("x")
 WRITERS = {

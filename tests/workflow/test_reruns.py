@@ -57,7 +57,7 @@ def test_a_moved_checkout_and_a_touched_input_rerun_nothing(study):
 
 
 def test_editing_the_engine_reruns_the_cells(study):
-    assert {"distances", "hierarchy", "cell", "sweep_table"} <= set(
+    assert {"search", "hierarchy", "cell", "sweep_table"} <= set(
         planned(study, "src/densweep/engine/linking/forest.py")
     )
 
@@ -126,10 +126,19 @@ def test_one_core_gives_the_same_bytes_as_two(finished, tmp_path):
 def test_a_cell_job_loads_only_numpy(finished, tmp_path):
     hierarchy = finished / "results/shops/steps/real/min_pts_4.npz"
     options = ["--hierarchy", hierarchy, "--eps", "1", "--labels", "cell.npy", "--log", "cell.log"]
-    job = ["-m", "densweep.study.job", ROOT / "scripts/cell.py"]
+    job = ["-m", "densweep.pipeline.jobs.runner", ROOT / "scripts/cell.py", "--outputs", "labels"]
     command = [sys.executable, "-X", "importtime", *job, *options]
     imports = subprocess.run(
         command, cwd=tmp_path, capture_output=True, text=True, check=True
     ).stderr
     assert "numpy" in imports
     assert not re.search("pandas|scipy|numba|matplotlib", imports)
+
+
+def test_the_first_line_of_a_log_runs_its_job_alone(study):
+    results = study / "results/shops"
+    written = (results / "clusters.csv").read_bytes()
+    (results / "clusters.csv").unlink()
+    command = (results / "steps/logs/explain.log").read_text().splitlines()[0]
+    subprocess.run(command, shell=True, cwd=study, check=True)
+    assert (results / "clusters.csv").read_bytes() == written

@@ -8,6 +8,8 @@ from numpy.testing import assert_array_equal
 from running import densweep, shops, snakemake, summary
 from shapes import blobs
 
+from densweep import analyze, load
+
 RNG = np.random.default_rng(0)
 NUMBERS = pd.DataFrame(blobs(RNG, 150, 2), columns=["lat", "lon"])
 LARGE = pd.DataFrame(blobs(RNG, 5000, 3), columns=list("abc"))
@@ -57,15 +59,20 @@ STUDIES = {
 FINISHED = ["large", "geographic", "jaccard", "gower", "precomputed"]  # the rest stop at sweep.csv
 
 
+def options_of(name):
+    own = STUDIES[name][1]
+    metric = "euclidean" if name == "large" else name
+    methods = "all" if name == "jaccard" else "optics,kmeans"
+    usual = {"metric": metric, "methods": methods, "min_pts": 5, "replicates": 19}
+    return usual | own | {"focus": [own["eps"], 5]}
+
+
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder, tables = tmp_path_factory.mktemp("tables"), {}
-    for name, (frame, options, _) in STUDIES.items():
+    for name, (frame, _, _) in STUDIES.items():
         frame.rename(columns=str).to_parquet(folder / f"{name}.parquet")
-        metric = "euclidean" if name == "large" else name
-        entry = {"path": f"{name}.parquet", "metric": metric, "min_pts": 5, "replicates": 19}
-        entry["methods"] = "all" if name == "jaccard" else "optics,kmeans"
-        tables[name] = entry | options | {"focus": [options["eps"], 5]}
+        tables[name] = {"path": f"{name}.parquet"} | options_of(name)
     targets = [f"results/{name}/sweep.csv" for name in STUDIES]
     targets += [
         f"results/{name}/{file}" for name in FINISHED for file in ("report.html", "labels.csv")
@@ -86,12 +93,6 @@ def test_cells_and_counts_are_the_oracles(results, name):
         assert cell.clusters > 1
 
 
-def test_a_large_table_gets_an_index_and_no_matrix(results):
-    assert [path.name for path in (results / "large/steps/real/distances").glob("*.np?")] == [
-        "index.npz"
-    ]
-
-
 @pytest.mark.parametrize("name", FINISHED)
 def test_predict_returns_the_training_rows_own_labels(results, name):
     densweep(results.parent, "predict", results / name, f"{name}.parquet", "-o", f"{name}.csv")
@@ -100,6 +101,16 @@ def test_predict_returns_the_training_rows_own_labels(results, name):
         pd.read_csv(results / name / "labels.csv"),
     )
     pd.testing.assert_frame_equal(again, own.drop(columns="steadiness"))
+
+
+@pytest.mark.parametrize("name", FINISHED)
+def test_analyze_gives_the_workflows_labels_and_summary(results, name):
+    study, stored = analyze(STUDIES[name][0], **options_of(name)), load(results / name)
+    pd.testing.assert_frame_equal(study.labels, stored.labels)
+    pd.testing.assert_frame_equal(study.sweep, stored.sweep)
+    stored.summary["configuration"]["path"] = None
+    stored.summary["provenance"] |= {"input": None, "sha256": None}
+    assert study.summary == stored.summary
 
 
 def test_precomputed_distances_get_no_verdict_and_the_reason(results):

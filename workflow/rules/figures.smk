@@ -4,11 +4,8 @@
 rule clusters_figure:
     """The clusters, real beside shuffled."""
     input:
-        points=each_variant(POINTS),
-        labels=at_shown_cell(CELL),
-        record=rules.prepare.output.record,
-        awaited=awaited_for_cell,
-        planned=when_planned,
+        prepared=PREPARED,
+        cuts=each_variant(CUT),
     output:
         figure=drawn("Clusters", "clusters"),
     log:
@@ -20,18 +17,18 @@ rule clusters_figure:
     resources:
         **needs(600, row=100, cell=30),
     params:
-        cell=shown_cell,
+        variants=VARIANTS,
+        seeding=SEEDING,
     shell:
-        job("clusters_figure", input="points labels record", output="figure", params="cell")
+        job("clusters_figure", input="prepared cuts", output="figure", params="variants seeding")
 
 
 rule sweep_figure:
     """Clusters and noise at each setting, real beside shuffled."""
     input:
         sweep=rules.sweep_table.output.sweep,
-        record=rules.prepare.output.record,
-        awaited=awaited_for_cell,
-        planned=when_planned,
+        record=RECORD,
+        cut=REAL_CUT,
     output:
         figure=drawn("Sweep", "sweep"),
     log:
@@ -41,20 +38,16 @@ rule sweep_figure:
     conda:
         SHELL
     resources:
-        **needs(300),
-    params:
-        cell=shown_cell,
+        **needs(400, row=30),
     shell:
-        job("sweep_figure", input="sweep record", output="figure", params="cell")
+        job("sweep_figure", input="sweep record cut", output="figure")
 
 
 rule k_distance_figure:
     """The core distances in ascending order."""
     input:
-        hierarchies=at_shown_cell(HIERARCHY),
-        record=rules.prepare.output.record,
-        awaited=awaited_for_cell,
-        planned=when_planned,
+        cuts=each_variant(CUT),
+        record=RECORD,
     output:
         figure=drawn("Sweep", "k_distance"),
     log:
@@ -64,19 +57,16 @@ rule k_distance_figure:
     conda:
         SHELL
     resources:
-        **needs(300, row=60),
-    params:
-        cell=shown_cell,
+        **needs(400, row=80),
     shell:
-        job("k_distance_figure", input="hierarchies record", output="figure", params="cell")
+        job("k_distance_figure", input="cuts record", output="figure")
 
 
 rule baseline_figure:
     """Noise against random marking."""
     input:
         baseline=rules.baseline.output.baseline,
-        record=rules.prepare.output.record,
-        planned=when_planned,
+        record=RECORD,
     output:
         figure=drawn("Tests", "noise_baseline"),
     log:
@@ -86,7 +76,7 @@ rule baseline_figure:
     conda:
         SHELL
     resources:
-        **needs(300),
+        **needs(400),
     shell:
         job("baseline_figure", input="baseline record", output="figure")
 
@@ -94,9 +84,8 @@ rule baseline_figure:
 rule tests_figure:
     """Both tests against their null distributions."""
     input:
-        separation="{study}/steps/separation.json",
-        dependence="{study}/steps/dependence.json",
-        planned=when_planned,
+        separation=SEPARATION,
+        dependence=DEPENDENCE,
     output:
         figure=drawn("Tests", "tests"),
     log:
@@ -106,7 +95,7 @@ rule tests_figure:
     conda:
         SHELL
     resources:
-        **needs(300),
+        **needs(400),
     shell:
         job("tests_figure", input="separation dependence", output="figure")
 
@@ -115,18 +104,17 @@ rule rings_figure:
     """The rings under both methods, with both criteria."""
     input:
         rings=rules.rings.output.rings,
-        planned=when_planned,
     output:
         figure=drawn("Methods", "rings"),
     log:
         "{study}/steps/logs/rings_figure.log",
     wildcard_constraints:
-        study=one_of([LESSON]),
+        study=one_of(PLAN.lesson),
     group:
         "results"
     conda:
         SHELL
     resources:
-        **needs(300),
+        **needs(400),
     shell:
         job("rings_figure", input="rings", output="figure")

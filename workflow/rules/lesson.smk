@@ -8,7 +8,7 @@ rule generate_table:
     log:
         "{study}/steps/logs/generate_table.log",
     wildcard_constraints:
-        study=one_of([LESSON]),
+        study=one_of(PLAN.lesson),
     group:
         "tables"
     conda:
@@ -17,7 +17,7 @@ rule generate_table:
         **needs(300, row=1000),
     params:
         seed=SEED,
-        candidates=CONFIG.lesson.candidates,
+        candidates=PLAN.config.lesson.candidates,
     shell:
         job("generate_table", output="table", params="seed candidates")
 
@@ -28,11 +28,11 @@ rule split_table:
         subscribers=rules.generate_table.output.table,
     output:
         training=TABLE,
-        validation="{study}/steps/validation.parquet",
+        validation=VALIDATION,
     log:
         "{study}/steps/logs/split_table.log",
     wildcard_constraints:
-        study=one_of([LESSON]),
+        study=one_of(PLAN.lesson),
     group:
         "tables"
     conda:
@@ -52,11 +52,11 @@ rule rings:
     log:
         "{study}/steps/logs/rings.log",
     wildcard_constraints:
-        study=one_of([LESSON]),
+        study=one_of(PLAN.lesson),
     conda:
         SHELL
     resources:
-        **needs(300),
+        **needs(400),
     params:
         seed=SEED,
     shell:
@@ -67,17 +67,16 @@ rule lesson_numbers:
     """Every number that the lesson publishes."""
     input:
         subscribers=rules.generate_table.output.table,
-        labels=at_shown_cell(CELL, "real"),
+        cut=REAL_CUT,
         baseline=rules.baseline.output.baseline,
         sweep=rules.sweep_table.output.sweep,
         rings=rules.rings.output.rings,
-        planned=when_planned,
     output:
         numbers="{study}/lesson.json",
     log:
         "{study}/steps/logs/lesson_numbers.log",
     wildcard_constraints:
-        study=one_of([LESSON]),
+        study=one_of(PLAN.lesson),
     group:
         "results"
     conda:
@@ -86,11 +85,10 @@ rule lesson_numbers:
         **needs(400, row=500),
     params:
         seed=SEED,
-        focus=shown_cell,
     shell:
         job(
             "lesson_numbers",
-            input="subscribers labels baseline sweep rings",
+            input="subscribers cut baseline sweep rings",
             output="numbers",
-            params="seed focus",
+            params="seed",
         )

@@ -8,9 +8,8 @@ COMPARISON = "{study}/steps/comparison.json"
 rule plan_methods:
     """The number of clusters: from the recommendation, else from the silhouette."""
     input:
-        points=rules.prepare.output.points,
-        record=rules.prepare.output.record,
-        awaited=after_decision,
+        prepared=PREPARED,
+        decision=DECISION,
     output:
         plan=METHOD_PLAN,
     log:
@@ -22,41 +21,40 @@ rule plan_methods:
     resources:
         **needs(600, cell=20),
     params:
-        k=setting(lambda study: study.k),
-        recommended_k=recommended_k,
+        k=option(lambda study: study.k),
     shell:
-        job("plan_methods", input="points record", output="plan", params="k recommended_k")
+        job("plan_methods", input="prepared decision", output="plan", params="k")
 
 
 rule ring_inputs:
     """The rings, in the files that a study's rows have."""
     input:
-        rings=f"{LESSON}/steps/rings.json",
+        rings=f"{PLAN.lesson}/steps/rings.json",
     output:
-        points="{study}/steps/real/points.npz",
-        used="{study}/steps/used_rows.npy",
-        truth="{study}/steps/truth.npy",
+        prepared=PREPARED,
         plan=METHOD_PLAN,
     log:
         "{study}/steps/logs/ring_inputs.log",
     wildcard_constraints:
-        study=one_of([RINGS]),
+        study=one_of(PLAN.rings),
     group:
         "methods"
     conda:
         SHELL
     resources:
-        **needs(200),
+        **needs(400),
     shell:
-        job("ring_inputs", input="rings", output="points used truth plan")
+        job("ring_inputs", input="rings", output="prepared plan")
 
 
 rule run_method:
     """One method, on a sample if the table is too large for it."""
     input:
-        points="{study}/steps/real/points.npz",
+        prepared=PREPARED,
         plan=METHOD_PLAN,
-        awaited=after_decision,
+        cut=lambda wildcards: (
+            REAL_CUT if wildcards.method == "dbscan" and wildcards.study != PLAN.rings else []
+        ),
     output:
         result=METHOD_RESULT,
     log:
@@ -64,22 +62,21 @@ rule run_method:
     benchmark:
         "{study}/steps/benchmarks/{method}.tsv"
     wildcard_constraints:
-        study=one_of(SETTINGS),
+        study=one_of(*PLAN.studies, PLAN.rings),
     group:
         "methods"
     conda:
         SHELL
-    threads: method_threads
     resources:
         **needs(1500, row=500, cell=40),
     params:
         method_code=lambda wildcards: code_digest(METHOD_FILES[wildcards.method]),
-        parameters=method_parameters,
+        parameters=lambda wildcards: json.dumps(PLAN.parameters(**wildcards)),
         seed=SEED,
     shell:
         job(
             "run_method",
-            input="points plan",
+            input="prepared plan cut",
             output="result",
             params="parameters seed",
             wildcards="method",
@@ -90,19 +87,19 @@ rule compare_methods:
     """Each method by several criteria, and each pair's agreement."""
     input:
         results=method_results,
-        points="{study}/steps/real/points.npz",
-        used="{study}/steps/used_rows.npy",
-        truth="{study}/steps/truth.npy",
+        prepared=PREPARED,
         plan=METHOD_PLAN,
     output:
-        methods=reported("{study}/methods.csv", "methods_table", "Methods"),
-        agreement="{study}/agreement.csv",
-        labels="{study}/method_labels.csv",
-        record=COMPARISON,
+        tables=[
+            reported("{study}/methods.csv", "methods_table", "Methods"),
+            "{study}/agreement.csv",
+            "{study}/method_labels.csv",
+        ],
+        comparison=COMPARISON,
     log:
         "{study}/steps/logs/compare_methods.log",
     wildcard_constraints:
-        study=one_of(SETTINGS),
+        study=one_of(*PLAN.studies, PLAN.rings),
     group:
         "methods"
     conda:
@@ -114,7 +111,7 @@ rule compare_methods:
     shell:
         job(
             "compare_methods",
-            input="results points used truth plan",
-            output="methods agreement labels record",
+            input="results prepared plan",
+            output="tables comparison",
             params="seed",
         )

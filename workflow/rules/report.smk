@@ -1,6 +1,6 @@
 # The page that people read.
 
-from densweep.report.page.command import commands
+TEXTS = "{study}/steps/shown.parquet"
 
 
 rule pick_shown:
@@ -8,7 +8,7 @@ rule pick_shown:
     input:
         table=TABLE,
     output:
-        texts="{study}/steps/shown.parquet",
+        texts=TEXTS,
     log:
         "{study}/steps/logs/pick_shown.log",
     priority: 1
@@ -19,7 +19,7 @@ rule pick_shown:
     resources:
         **needs(400, cell=100),
     params:
-        show=setting(lambda study: study.show),
+        show=option(lambda study: study.show),
     shell:
         job("pick_shown", input="table", output="texts", params="show")
 
@@ -27,19 +27,11 @@ rule pick_shown:
 rule explorer:
     """A sample of the rows, with their clusters in every cell."""
     input:
-        texts=lambda wildcards: (
-            rules.pick_shown.output if getattr(STUDIES[wildcards.study], "show", []) else []
-        ),
-        used=rules.prepare.output.used,
-        record=rules.prepare.output.record,
-        points=each_variant(POINTS),
+        prepared=PREPARED,
+        texts=only_if(lambda study: getattr(study, "show", []), TEXTS),
+        cuts=each_variant(CUT),
         cells=over_grid(CELL),
         hierarchies=over_grid(HIERARCHY),
-        shown_cells=at_shown_cell(CELL),
-        shown_hierarchies=at_shown_cell(HIERARCHY),
-        awaited_grid=awaited_for_grid,
-        awaited_cell=awaited_for_cell,
-        planned=when_planned,
     output:
         explorer="{study}/steps/explorer.json",
     log:
@@ -51,14 +43,15 @@ rule explorer:
     resources:
         **needs(600, row=200, cell=60),
     params:
-        grid=lambda wildcards: json.dumps(full_grid(wildcards.study)),
-        cell=shown_cell,
+        variants=VARIANTS,
+        grid=whole_grid,
+        seeding=SEEDING,
     shell:
         job(
             "explorer",
-            input="texts used record points cells hierarchies shown_cells shown_hierarchies",
+            input="prepared texts cuts cells hierarchies",
             output="explorer",
-            params="grid cell",
+            params="variants grid seeding",
         )
 
 
@@ -66,17 +59,16 @@ rule report:
     """The findings, for people."""
     input:
         summary=rules.summarize.output.summary,
-        record=rules.prepare.output.record,
+        record=RECORD,
         explanation=rules.explain.output.explanation,
         sweep=rules.sweep_table.output.sweep,
         explorer=rules.explorer.output.explorer,
-        dependence=lambda wildcards: if_tested(
-            wildcards.study, f"{wildcards.study}/steps/dependence.json"
-        ),
+        dependence=if_tested(DEPENDENCE),
         lesson=if_lesson("{study}/lesson.json"),
-        rings=if_lesson(COMPARISON.format(study=RINGS)) if methods_of(LESSON) else [],
-        figures=lambda wildcards: study_figures(wildcards.study, "png"),
-        planned=when_planned,
+        rings=if_lesson(COMPARISON.format(study=PLAN.rings)) if PLAN.config.lesson.compared else [],
+        figures=lambda wildcards: collect(
+            FIGURE, study=wildcards.study, name=PLAN[wildcards.study].figure_names, suffix="png"
+        ),
     output:
         report=reported("{study}/report.html", "page", "Answer"),
     log:
@@ -86,13 +78,10 @@ rule report:
     conda:
         SHELL
     resources:
-        **needs(300),
-    params:
-        commands=setting(commands),
+        **needs(400),
     shell:
         job(
             "report",
             input="summary record explanation sweep explorer dependence lesson rings figures",
             output="report",
-            params="commands",
         )

@@ -1,15 +1,13 @@
 # What the user reads.
 
 
-checkpoint decide:
+rule decide:
     """The separation test has the last word on the recommendation."""
     input:
-        choice=rules.choose.output.choice,
-        separation=lambda wildcards: if_tested(
-            wildcards.study, f"{wildcards.study}/steps/separation.json"
-        ),
+        shortlist=rules.choose.output.shortlist,
+        separation=if_tested(SEPARATION),
     output:
-        decision="{study}/steps/decision.json",
+        decision=DECISION,
     log:
         "{study}/steps/logs/decide.log",
     localrule: True
@@ -18,22 +16,39 @@ checkpoint decide:
     resources:
         **needs(150),
     params:
-        focus=setting(lambda study: study.recorded()["focus"]),
+        focus=FOCUS,
     shell:
-        job("decide", input="choice separation", output="decision", params="focus")
+        job("decide", input="shortlist separation", output="decision", params="focus")
+
+
+rule group_rows:
+    """Each used row's cluster, and how steady it is."""
+    input:
+        prepared=PREPARED,
+        index=REAL_INDEX,
+        cut=REAL_CUT,
+        decision=DECISION,
+    output:
+        grouping=GROUPING,
+    log:
+        "{study}/steps/logs/group_rows.log",
+    group:
+        "results"
+    conda:
+        SHELL
+    threads: search_threads
+    resources:
+        **needs(600, row=1500, cell=50, searches=True),
+    shell:
+        job("group_rows", input="prepared index cut decision", output="grouping")
 
 
 rule label_rows:
     """Every input row with its cluster, and the model for new rows."""
     input:
         table=TABLE,
-        used=rules.prepare.output.used,
-        points=rules.prepare.output.points,
-        record=rules.prepare.output.record,
-        decision=rules.decide.output.decision,
-        labels=at_shown_cell(CELL, "real"),
-        hierarchy=at_shown_cell(HIERARCHY, "real"),
-        planned=when_planned,
+        prepared=PREPARED,
+        grouping=GROUPING,
     output:
         csv="{study}/labels.csv",
         parquet="{study}/labels.parquet",
@@ -44,15 +59,14 @@ rule label_rows:
         "results"
     conda:
         SHELL
-    threads: search_threads
     resources:
-        **needs(600, row=900, cell=100, searches=True),
+        **needs(600, row=300, cell=100),
     params:
-        reading=setting(model_reading),
+        reading=lambda wildcards: json.dumps(PLAN.model_reading(wildcards.study)),
     shell:
         job(
             "label_rows",
-            input="table used points record decision labels hierarchy",
+            input="table prepared grouping",
             output="csv parquet model",
             params="reading",
         )
@@ -62,12 +76,8 @@ rule explain:
     """What each cluster is."""
     input:
         table=TABLE,
-        used=rules.prepare.output.used,
-        points=rules.prepare.output.points,
-        record=rules.prepare.output.record,
-        decision=rules.decide.output.decision,
-        labels=at_shown_cell(CELL, "real"),
-        planned=when_planned,
+        prepared=PREPARED,
+        grouping=GROUPING,
     output:
         clusters=reported("{study}/clusters.csv", "clusters_table", "Clusters"),
         explanation="{study}/steps/explanation.json",
@@ -80,18 +90,22 @@ rule explain:
     resources:
         **needs(600, row=200, cell=80),
     shell:
-        job(
-            "explain",
-            input="table used points record decision labels",
-            output="clusters explanation",
-        )
+        job("explain", input="table prepared grouping", output="clusters explanation")
 
 
 rule summarize:
     """The findings, for programs."""
     input:
-        stages=stage_results,
-        planned=when_planned,
+        record=RECORD,
+        shortlist=rules.choose.output.shortlist,
+        decision=DECISION,
+        explanation=rules.explain.output.explanation,
+        baseline=rules.baseline.output.baseline,
+        separation=if_tested(SEPARATION),
+        dependence=if_tested(DEPENDENCE),
+        stability=if_tested(STABILITY),
+        comparison=only_if(lambda study: study.compared, COMPARISON),
+        checksum=only_if(lambda study: study is not PLAN.config.lesson, CHECKSUM),
     output:
         summary="{study}/summary.json",
     log:
@@ -101,10 +115,13 @@ rule summarize:
     conda:
         SHELL
     resources:
-        **needs(200),
+        **needs(400),
     params:
-        configuration=setting(lambda study: study.recorded()),
-        kind=setting(lambda study: study.kind),
-        checksum=lambda wildcards: checksum(wildcards.study),
+        configuration=option(lambda study: study.recorded()),
     shell:
-        job("summarize", input="stages", output="summary", params="configuration kind checksum")
+        job(
+            "summarize",
+            input="record shortlist decision explanation baseline separation dependence stability comparison checksum",
+            output="summary",
+            params="configuration",
+        )

@@ -1,16 +1,17 @@
 # Are the clusters real?
 
-BATCH = 25
-BUNDLE = 8  # batches in one submission to a cluster
 DRAWS = "{study}/steps/{test}/replicates_{first}-{last}.npy"
+SEPARATION = "{study}/steps/separation.json"
+DEPENDENCE = "{study}/steps/dependence.json"
+STABILITY = "{study}/steps/stability.json"
+VALIDATION = "{study}/steps/validation.parquet"
 
 
 rule baseline:
     """The noise rows against as many rows marked at random."""
     input:
-        distances="{study}/steps/real/distances",
-        labels=at_shown_cell(CELL, "real"),
-        planned=when_planned,
+        index=REAL_INDEX,
+        cut=REAL_CUT,
     output:
         baseline="{study}/steps/baseline.json",
     log:
@@ -20,19 +21,18 @@ rule baseline:
     conda:
         SHELL
     resources:
-        **needs(300, row=500),
+        **needs(400, row=600),
     params:
-        seed=SEED,
-        is_lesson=IS_LESSON,
+        seeding=SEEDING,
     shell:
-        job("baseline", input="distances labels", output="baseline", params="seed is_lesson")
+        job("baseline", input="index cut", output="baseline", params="seeding")
 
 
 rule draw_nulls:
     """One batch of null replicates."""
     input:
-        points=rules.prepare.output.points,
-        awaited=awaited_for_grid,
+        prepared=PREPARED,
+        grid_source=source_of_tested_grid,
     output:
         draws=DRAWS,
     log:
@@ -49,17 +49,19 @@ rule draw_nulls:
     shell:
         job(
             "draw_nulls",
-            input="points",
+            input="prepared",
             output="draws",
             params="seed grid",
-            wildcards="test first last",
+            wildcards="first last",
         )
 
 
 rule bundle_nulls:
     """Only ties batches together, since a submission holds the jobs that are connected."""
     input:
-        batches=lambda wildcards: batches(wildcards)[int(wildcards.bundle) * BUNDLE :][:BUNDLE],
+        lambda wildcards: draw_files(
+            wildcards, PLAN.bundles(wildcards.study)[int(wildcards.bundle)]
+        ),
     output:
         bundle="{study}/steps/{test}_bundles/{bundle}",
     log:
@@ -77,10 +79,14 @@ rule bundle_nulls:
 rule conclude_test:
     """One p-value, corrected for the whole search."""
     input:
-        points=rules.prepare.output.points,
-        batches=batches,
-        bundles=bundles,
-        awaited=awaited_for_grid,
+        prepared=PREPARED,
+        batches=lambda wildcards: draw_files(wildcards, PLAN.batches(wildcards.study)),
+        bundles=lambda wildcards: collect(
+            rules.bundle_nulls.output,
+            **wildcards,
+            bundle=range(len(PLAN.bundles(wildcards.study))),
+        ),
+        grid_source=source_of_tested_grid,
     output:
         result="{study}/steps/{test}.json",
     log:
@@ -92,21 +98,20 @@ rule conclude_test:
     params:
         seed=SEED,
         grid=tested_grid,
-        replicates=setting(lambda study: study.replicates),
+        replicates=option(lambda study: study.replicates),
     shell:
         job(
             "conclude_test",
-            input="points batches",
+            input="prepared batches",
             output="result",
             params="seed grid replicates",
-            wildcards="test",
         )
 
 
 rule null_bands:
     """Each cell's counts beside their range in the shuffled tables."""
     input:
-        dependence="{study}/steps/dependence.json",
+        dependence=DEPENDENCE,
     output:
         bands="{study}/dependence.csv",
     log:
@@ -123,14 +128,11 @@ rule null_bands:
 rule stability:
     """The clusters on subsamples, and on rows that they were not fitted to."""
     input:
-        points=rules.prepare.output.points,
-        labels=at_shown_cell(CELL, "real"),
-        record=rules.prepare.output.record,
-        validation=if_lesson("{study}/steps/validation.parquet"),
-        awaited=awaited_for_cell,
-        planned=when_planned,
+        prepared=PREPARED,
+        grouping=GROUPING,
+        validation=if_lesson(VALIDATION),
     output:
-        stability="{study}/steps/stability.json",
+        stability=STABILITY,
     log:
         "{study}/steps/logs/stability.log",
     group:
@@ -141,12 +143,6 @@ rule stability:
     resources:
         **needs(600, row=400, cell=60, searches=True),
     params:
-        cell=shown_cell,
         seed=SEED,
     shell:
-        job(
-            "stability",
-            input="points labels record validation",
-            output="stability",
-            params="cell seed",
-        )
+        job("stability", input="prepared grouping validation", output="stability", params="seed")

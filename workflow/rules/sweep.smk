@@ -1,36 +1,61 @@
 # Search once, then cut each cell in a job of its own.
 
-DISTANCES = "{study}/steps/{variant}/distances"
+INDEX = "{study}/steps/{variant}/index.npz"
 HIERARCHY = "{study}/steps/{variant}/min_pts_{min_pts}.npz"
 CELL = "{study}/cells/{variant}/eps_{eps}/min_pts_{min_pts}.npy"
+CUT = "{study}/steps/{variant}/cut.npz"
+REAL_INDEX, REAL_CUT = (each.replace("{variant}", "real") for each in (INDEX, CUT))
+GROUPING = "{study}/steps/grouping.npz"
+DECISION = "{study}/steps/decision.json"
 
 
-rule distances:
-    """A full matrix for a small table; for every table, the neighbour index."""
+rule search:
+    """Every row's neighbours. The later rules read this index."""
     input:
-        points=POINTS,
-        planned=when_planned,
+        prepared=PREPARED,
     output:
-        distances=directory(DISTANCES),
+        index=INDEX,
     log:
-        "{study}/steps/logs/{variant}/distances.log",
+        "{study}/steps/logs/{variant}/search.log",
     group:
-        "sweep"
+        "tables"
     conda:
         SHELL
     threads: search_threads
     resources:
-        **needs(600, row=500, cell=50, searches=True),
+        **needs(600, row=600, cell=50, searches=True),
+    params:
+        seeding=SEEDING,
     shell:
-        job("distances", input="points", output="distances")
+        job("search", input="prepared", output="index", params="seeding", wildcards="variant")
+
+
+checkpoint choose:
+    """Shortlist settings, and derive the grid where the config gives none."""
+    input:
+        prepared=PREPARED,
+        index=REAL_INDEX,
+    output:
+        shortlist="{study}/steps/shortlist.json",
+    log:
+        "{study}/steps/logs/choose.log",
+    conda:
+        SHELL
+    threads: search_threads
+    resources:
+        **needs(600, row=1500, cell=50, searches=True),
+    params:
+        eps=option(lambda study: study.eps),
+        min_pts=option(lambda study: study.min_pts),
+    shell:
+        job("choose", input="prepared index", output="shortlist", params="eps min_pts")
 
 
 rule hierarchy:
     """Every eps at one MinPts."""
     input:
-        distances=DISTANCES,
-        points=POINTS,
-        planned=when_planned,
+        prepared=PREPARED,
+        index=INDEX,
     output:
         hierarchy=HIERARCHY,
     log:
@@ -41,16 +66,23 @@ rule hierarchy:
         SHELL
     threads: search_threads
     resources:
-        **needs(600, row=1000, cell=50, searches=True),
+        **needs(600, row=1200, cell=50, searches=True),
+    params:
+        seeding=SEEDING,
     shell:
-        job("hierarchy", input="distances points", output="hierarchy", wildcards="min_pts")
+        job(
+            "hierarchy",
+            input="prepared index",
+            output="hierarchy",
+            params="seeding",
+            wildcards="variant min_pts",
+        )
 
 
 rule cell:
     """DBSCAN at one setting."""
     input:
         hierarchy=HIERARCHY,
-        planned=when_planned,
     output:
         labels=CELL,
     log:
@@ -65,32 +97,11 @@ rule cell:
         job("cell", input="hierarchy", output="labels", wildcards="eps")
 
 
-checkpoint choose:
-    """Recommend a setting, and derive the grid where the config gives none."""
-    input:
-        points=rules.prepare.output.points,
-    output:
-        choice="{study}/steps/choice.json",
-    log:
-        "{study}/steps/logs/choose.log",
-    conda:
-        SHELL
-    threads: search_threads
-    resources:
-        **needs(600, row=1200, cell=50, searches=True),
-    params:
-        grid=setting(lambda study: study.model_dump(include={"eps", "min_pts"})),
-    shell:
-        job("choose", input="points", output="choice", params="grid")
-
-
 rule sweep_table:
     """The counts of every cell."""
     input:
         cells=over_grid(CELL),
         hierarchies=over_grid(HIERARCHY),
-        awaited=awaited_for_grid,
-        planned=when_planned,
     output:
         sweep=reported("{study}/sweep.csv", "sweep_table", "Sweep"),
     log:
@@ -100,8 +111,39 @@ rule sweep_table:
     conda:
         SHELL
     resources:
-        **needs(200, row=60),
+        **needs(200, row=100),
     params:
-        grid=lambda wildcards: json.dumps(full_grid(wildcards.study)),
+        variants=VARIANTS,
+        grid=whole_grid,
     shell:
-        job("sweep_table", input="cells hierarchies", output="sweep", params="grid")
+        job("sweep_table", input="cells hierarchies", output="sweep", params="variants grid")
+
+
+rule cut:
+    """DBSCAN at the setting that is drawn and examined."""
+    input:
+        prepared=PREPARED,
+        index=INDEX,
+        decision=only_if(lambda study: not study.focus, DECISION),
+    output:
+        cut=CUT,
+    log:
+        "{study}/steps/logs/{variant}/cut.log",
+    group:
+        "methods"
+    conda:
+        SHELL
+    threads: search_threads
+    resources:
+        **needs(600, row=1200, cell=50, searches=True),
+    params:
+        focus=FOCUS,
+        seeding=SEEDING,
+    shell:
+        job(
+            "cut",
+            input="prepared index decision",
+            output="cut",
+            params="focus seeding",
+            wildcards="variant",
+        )

@@ -1,19 +1,21 @@
-# From a file to the real and the shuffled points.
+# From a file to the rows that are clustered.
 
 TABLE = "{study}/steps/table.parquet"
-POINTS = "{study}/steps/{variant}/points.npz"
+PREPARED = "{study}/steps/prepared.npz"
+RECORD = "{study}/steps/preparation.json"
 
 
 rule read_table:
-    """The checksum catches a changed file that has kept its date."""
+    """The digest catches a changed file that has kept its date."""
     input:
-        watched=watched_file,
+        watched=source_file,
     output:
         table=TABLE,
+        checksum=CHECKSUM,
     log:
         "{study}/steps/logs/read_table.log",
     wildcard_constraints:
-        study=one_of(TABLES),
+        study=one_of(*PLAN.tables),
     group:
         "tables"
     conda:
@@ -21,23 +23,21 @@ rule read_table:
     resources:
         **needs(400, cell=100),
     params:
-        source=lambda wildcards: str(STUDIES[wildcards.study].path),
-        checksum=lambda wildcards: checksum(wildcards.study),
-        options=setting(lambda study: study.reading()),
+        source=lambda wildcards: str(PLAN.source(wildcards.study)),
+        digest=lambda wildcards: PLAN.checksum(wildcards.study),
+        options=option(lambda study: study.reading()),
     shell:
-        job("read_table", output="table", params="options source")
+        job("read_table", output="table checksum", params="source options")
 
 
 rule prepare:
     """Choose the columns and scale them."""
     input:
         table=TABLE,
-        nothing=redo_unfinished,
+        start=start,
     output:
-        points="{study}/steps/real/points.npz",
-        used="{study}/steps/used_rows.npy",
-        truth="{study}/steps/truth.npy",
-        record="{study}/steps/preparation.json",
+        prepared=PREPARED,
+        record=RECORD,
     log:
         "{study}/steps/logs/prepare.log",
     group:
@@ -48,27 +48,6 @@ rule prepare:
     resources:
         **needs(600, row=300, cell=100, searches=True),
     params:
-        options=setting(lambda study: study.preparing()),
+        options=option(lambda study: study.preparing()),
     shell:
-        job("prepare", input="table", output="points used truth record", params="options")
-
-
-rule shuffle:
-    """The reference: the same columns, with no relation between them."""
-    input:
-        real=rules.prepare.output.points,
-    output:
-        shuffled="{study}/steps/shuffled/points.npz",
-    log:
-        "{study}/steps/logs/shuffle.log",
-    group:
-        "tables"
-    conda:
-        SHELL
-    resources:
-        **needs(200, cell=30),
-    params:
-        seed=SEED,
-        is_lesson=IS_LESSON,
-    shell:
-        job("shuffle", input="real", output="shuffled", params="seed is_lesson")
+        job("prepare", input="table", output="prepared record", params="options")

@@ -10,15 +10,18 @@ from typing import Any
 
 import click
 
-from densweep.cli.draft import DRAFT, Draft
-from densweep.cli.folder import claimed
 from densweep.cli.launch import JobError, launch
 from densweep.errors import BAD_INPUT, FAILED, InputError
+from densweep.pipeline.config import TableEntry
+from densweep.pipeline.draft import DRAFT, Draft
+from densweep.pipeline.folder import claimed
+from densweep.pipeline.store import load
 from densweep.report import wording
-from densweep.study.config import READING_KEYS, Lesson, Study, Table, checked
-from densweep.study.json_files import read_json
 from densweep.study.layout import STEPS
+from densweep.study.options import READING_KEYS, LessonOptions, Options, TableOptions, checked
+from densweep.study.results import Summary
 
+_KEYS = {*TableOptions.model_fields, *LessonOptions.model_fields}
 _DRY_RUN = {"-n", "--dry-run", "--dryrun"}
 _UNWRITABLE = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES}
 _VALUE_NAMES = {
@@ -27,21 +30,24 @@ _VALUE_NAMES = {
     "columns": "LIST",
     "exclude": "LIST",
     "methods": "LIST",
+    "show": "LIST",
+    "describe": "LIST",
+    "missing": "LIST",
     "truth": "COLUMN",
     "focus": "EPS,MINPTS",
 }
 
 
 def _option_name(key: str) -> str:
-    return "FILE" if key == "path" else "--" + key.split(".")[0].replace("_", "-")
+    return "--" + key.split(".")[0].replace("_", "-")
 
 
-def _options_of(model: type[Study], keys: Sequence[str] = ()) -> Callable[[Any], Any]:
+def _options_of(model: type[Options], keys: Sequence[str] = ()) -> Callable[[Any], Any]:
     """An option for each key of the configuration, which also checks its value."""
 
     def decorate(command: Any) -> Any:
         for key, field in reversed(model.model_fields.items()):
-            if key not in ("path", "folder", "enabled") and (not keys or key in keys):
+            if not keys or key in keys:
                 default = field.default
                 default = ",".join(map(str, default)) if isinstance(default, tuple) else default
                 shown = (
@@ -77,12 +83,12 @@ def main() -> None:
 @main.command()
 @click.argument("file", type=Path)
 @_FOLDER
-@_options_of(Table)
+@_options_of(TableOptions)
 @_PASSED_ON
 def run(file: Path, folder: Path, snakemake: tuple[str, ...], **options: str | None) -> None:
     """Study one table: choose a setting, label the rows and write a report."""
     with _reported():
-        table = checked(Table, _given(options) | {"path": file}, _option_name)
+        table = checked(TableEntry, _given(options) | {"path": _existing(file)}, _option_name)
         table.refuse_overwriting(folder)
         # Relative paths let the file and the folder move together without a rerun.
         path = os.path.relpath(table.path.resolve(), (folder / STEPS).resolve())
@@ -92,12 +98,12 @@ def run(file: Path, folder: Path, snakemake: tuple[str, ...], **options: str | N
 
 @main.command()
 @_FOLDER
-@_options_of(Lesson)
+@_options_of(LessonOptions)
 @_PASSED_ON
 def lesson(folder: Path, snakemake: tuple[str, ...], **options: str | None) -> None:
     """Reproduce the lesson."""
     with _reported():
-        checked(Lesson, _given(options), _option_name)
+        checked(LessonOptions, _given(options), _option_name)
         entry = _given(options) | {"enabled": True, "folder": str(DRAFT)}
         _study({"lesson": entry}, folder, snakemake)
 
@@ -108,15 +114,22 @@ def lesson(folder: Path, snakemake: tuple[str, ...], **options: str | None) -> N
 @click.option(
     "-o", "--output", metavar="FILE", required=True, type=Path, help="A .csv or .parquet file."
 )
-@_options_of(Table, READING_KEYS)
-def predict(folder: Path, file: Path, output: Path, **options: str | None) -> None:
+@click.option("--overwrite", is_flag=True, help="Replace the output, whoever wrote it.")
+@_options_of(TableOptions, READING_KEYS)
+def predict(folder: Path, file: Path, output: Path, overwrite: bool, **options: str | None) -> None:
     """Label new rows with the clusters of a finished study."""
     from densweep.cli.predict import predict_file
 
     with _reported():
-        table = checked(Table, _given(options) | {"path": file, "metric": "jaccard"}, _option_name)
+        table = checked(TableOptions, _given(options) | {"metric": "jaccard"}, _option_name)
         reading = table.model_dump(include=set(_given(options)))
-        click.echo(predict_file(folder, table.path, output, reading))
+        click.echo(predict_file(folder, _existing(file), output, reading, overwrite))
+
+
+def _existing(file: Path) -> Path:
+    if not (file := file.expanduser()).exists():
+        raise InputError(f"there is no file {file}")
+    return file
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
@@ -143,8 +156,8 @@ def _study(config: dict[str, Any], folder: Path, options: Sequence[str]) -> None
 
 
 def _print_findings(folder: Path) -> None:
-    summary = read_json(folder / "summary.json")
-    for line in [*wording.headline(summary), *(f"Warning: {each}" for each in summary["warnings"])]:
+    summary = load(Summary, folder / "summary.json")
+    for line in wording.terminal_lines(summary):
         click.echo(line)
     click.echo(f"Rows: {folder / 'labels.csv'}\nReport: {folder / 'report.html'}")
 
@@ -165,7 +178,7 @@ def _reported() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        click.echo(f"{BAD_INPUT}{error}", err=True)
+        click.echo(BAD_INPUT + wording.as_options(str(error), _KEYS), err=True)
         sys.exit(2)
     except (JobError, OSError) as error:
         click.echo(f"{FAILED}{error}", err=True)

@@ -13,8 +13,8 @@ from typing import IO, Any
 from tqdm import tqdm
 
 from densweep.errors import BAD_INPUT, FAILED, InputError
+from densweep.pipeline.store import save
 from densweep.sources import PACKAGE
-from densweep.study.json_files import write_json
 from densweep.study.layout import STEPS
 
 CONFIG = "config.json"
@@ -38,7 +38,7 @@ def snakefile() -> Path:
 
 def launch(config: dict[str, Any], folder: Path, options: Sequence[str], lock: IO[str]) -> str:
     """Return what Snakemake printed."""
-    write_json(config, folder / STEPS / CONFIG)
+    save(config, folder / STEPS / CONFIG)
     log_path = folder / STEPS / "snakemake.log"
     lines = []
     with (

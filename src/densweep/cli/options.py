@@ -4,12 +4,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from snakemake.cli import parse_args
-
-from densweep.cli.draft import DRAFT
 from densweep.cli.launch import CONFIG, snakefile
 from densweep.engine.workers import available_threads
 from densweep.errors import InputError
+from densweep.pipeline.draft import DRAFT
+from densweep.pipeline.snakemake_internals import parse_command_line
 from densweep.study.layout import STEPS
 
 _PATHS_AS_TEXT = ("shadow_prefix", "conda_prefix", "apptainer_prefix", "jobscript")
@@ -20,7 +19,7 @@ def parsed(options: Sequence[str], folder: Path) -> tuple[ArgumentParser, Namesp
     """The command holds the folder's lock, so Snakemake needs none."""
     entry = str(snakefile().parent / "workflow" / "command.smk")
     ours = ["--snakefile", entry, "--scheduler", "greedy", "--nolock", "--rerun-incomplete"]
-    parser, given = parse_args([*ours, *_with_profile_found(options)])
+    parser, given = parse_command_line([*ours, *_with_profile_found(options)])
     if given.directory or given.snakefile != entry:
         raise InputError("densweep sets --directory and --snakefile itself; -o names the folder")
 

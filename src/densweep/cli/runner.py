@@ -13,6 +13,8 @@ from pathlib import Path
 import psutil
 
 from densweep.errors import BAD_INPUT, InputError
+from densweep.pipeline.jobs import server
+from densweep.pipeline.snakemake_internals import run_command_line
 
 
 def main(lifeline: str, folder: str, *options: str) -> int:
@@ -21,7 +23,7 @@ def main(lifeline: str, folder: str, *options: str) -> int:
     signal.signal(signal.SIGUSR1, _stop)
     threading.Thread(target=_stop_when_cut, args=[int(lifeline)], daemon=True).start()
 
-    from snakemake.cli import args_to_api
+    server.start()  # now, so that it loads the libraries while Snakemake does
 
     from densweep.cli.options import parsed
 
@@ -30,7 +32,7 @@ def main(lifeline: str, folder: str, *options: str) -> int:
     except InputError as error:
         print(f"{BAD_INPUT}{error}", file=sys.stderr)
         return 2
-    return 0 if args_to_api(arguments, parser) else 1
+    return 0 if run_command_line(parser, arguments) else 1
 
 
 def _stop_when_cut(lifeline: int) -> None:

@@ -1,7 +1,7 @@
 """Refuse work that cannot fit, before it starts."""
 
 from densweep.engine import cgroups
-from densweep.errors import InputError
+from densweep.errors import TooLargeError
 
 _GIB = 2**30
 
@@ -14,7 +14,7 @@ def search_bytes(rows: int, values: int, depth: int, hierarchies: int) -> int:
 
 def require_memory(needed: int, work: str) -> None:
     if needed > _GIB // 4 and needed > (limit := memory_limit()):
-        raise InputError(
+        raise TooLargeError(
             f"{work} needs about {needed / _GIB:,.1f} GiB of memory, "
             f"but the limit here is {limit / _GIB:,.1f} GiB"
         )

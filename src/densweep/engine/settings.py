@@ -13,7 +13,7 @@ from densweep.errors import InputError
 MOST_CELLS = 1_000  # pairs of eps and MinPts in a study, where each is a job
 MOST_SWEPT_CELLS = 100_000  # in `sweep`, which cuts a cell only when it is asked for
 MOST_MIN_PTS_VALUES = 1_000  # each has a hierarchy of its own
-MOST_REPLICATES = 9_999  # enough for a p-value of 0.0001
+MOST_REPLICATES = 10_000  # enough for a p-value below 0.0001
 
 
 def eps_values(given: Any) -> tuple[float, ...]:

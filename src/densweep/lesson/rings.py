@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -20,13 +20,20 @@ SETTING = {"eps": EPS, "min_pts": MIN_PTS}
 _ROUNDS = 60
 
 
-def ring_experiment(seed: int) -> dict[str, Any]:
+class Rings(TypedDict):
+    scores: dict[str, Any]  # as lesson.json has them
+    points: list[list[float]]
+    ring: list[int]
+    labels: dict[str, list[int]]  # by method
+
+
+def ring_experiment(seed: int) -> Rings:
     inner, outer = _ring(120, 1.0, seed + INNER_RING), _ring(240, 3.2, seed + OUTER_RING)
     points = np.array(inner + outer)
     matrix = distance_matrix(euclidean(points))
     with Workers(1, 0) as workers:
         index = index_from_matrix(matrix, MIN_PTS - 1, workers)
-        dbscan = derive_hierarchy(index, MIN_PTS, workers, interpret=True).labels(EPS)
+        dbscan = derive_hierarchy(index, MIN_PTS, workers).labels(EPS)
     kmeans = _kmeans(points, seed)
     scores = {
         "kmeans": _criteria(points, matrix, kmeans),
@@ -42,7 +49,6 @@ def ring_experiment(seed: int) -> dict[str, Any]:
         "points": points.tolist(),
         "ring": [0] * len(inner) + [1] * len(outer),
         "labels": {"kmeans": kmeans.tolist(), "dbscan": dbscan.tolist()},
-        "setting": SETTING,
     }
 
 

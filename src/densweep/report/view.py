@@ -1,12 +1,14 @@
 """Two axes on which to draw a table's rows, whatever its width and metric."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from densweep.engine.coding import Coding
 from densweep.engine.distances.axes import principal_axes
+from densweep.engine.metrics import WHITENED
 from densweep.engine.sampling import SEED, some_rows
+from densweep.tables.preparation import SavedPreparation
 
 _FEWEST_ROWS, _MOST_ROWS, _MOST_VALUES = 1000, 20_000, 4_000_000
 _MOST_COLUMNS, _MOST_LEVELS = 1000, 50
@@ -25,7 +27,7 @@ class View(NamedTuple):
 def view_of(
     tables: list[np.ndarray],
     coding: Coding,
-    preparation: dict[str, Any],
+    preparation: SavedPreparation,
     among: np.ndarray | None = None,
     landmarks: np.ndarray | None = None,
 ) -> View:
@@ -52,13 +54,13 @@ def view_of(
     return View(rows, spread_out, names[0], "")
 
 
-def column_labels(preparation: dict[str, Any]) -> list[str]:
+def column_labels(preparation: SavedPreparation) -> list[str]:
     """What the columns hold once `unscaled`."""
     names = preparation["columns"]
     return [f"log(1 + {name})" for name in names] if preparation["transform"] == "log1p" else names
 
 
-def unscaled(values: np.ndarray, preparation: dict[str, Any]) -> np.ndarray:
+def unscaled(values: np.ndarray, preparation: SavedPreparation) -> np.ndarray:
     is_scaled = preparation["center"]
     return values * preparation["spread"] + preparation["center"] if is_scaled else values
 
@@ -82,7 +84,11 @@ def _map(rows: np.ndarray, degrees: list[np.ndarray]) -> View:
 
 def _as_amounts(sample: np.ndarray, coding: Coding) -> np.ndarray:
     """Columns whose straight-line distances resemble the metric's."""
-    if coding.metric.name == "cosine":
+    if coding.metric.name in WHITENED:
+        return coding.points(sample).values
+    if coding.metric.name == "correlation":
+        sample = sample - sample.mean(axis=1, keepdims=True)
+    if coding.metric.name in ("cosine", "correlation"):
         return sample / np.maximum(np.linalg.norm(sample, axis=1, keepdims=True), 1e-300)
     if coding.metric.name not in ("matching", "gower"):
         return sample

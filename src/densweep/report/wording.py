@@ -1,11 +1,12 @@
 """Sentences that the terminal, the figures and the report share."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable
 
 from densweep.stats.significance.replicates import LEVEL
 from densweep.study.phrases import some_of
+from densweep.study.results import Outcome, Setting, Significance, Summary
+from densweep.tables.preparation import SavedPreparation
 
 _MOST_COLUMNS_NAMED = 12
 
@@ -31,7 +32,7 @@ def whole_percent(share: float) -> str:
     return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
-def p_value(test: dict[str, Any]) -> str:
+def p_value(test: Significance) -> str:
     """Enough digits that a p-value above the level does not read as the level."""
     short = f"{test['p_value']:.2g}"
     return "p = " + (f"{test['p_value']:.4g}" if float(short) == LEVEL else short)
@@ -41,15 +42,15 @@ def listed(items: list[str]) -> str:
     return some_of(items, most=len(items))
 
 
-def setting(cell: dict[str, Any]) -> str:
+def setting(cell: Setting) -> str:
     return f"eps {cell['eps']}, MinPts {cell['min_pts']}"
 
 
-def outcome(cell: dict[str, Any]) -> str:
+def outcome(cell: Outcome) -> str:
     return f"{count(cell['clusters'], 'cluster')} and {count(cell['noise'], 'noise row')}"
 
 
-def distance_unit(preparation: Mapping[str, Any]) -> str:
+def distance_unit(preparation: SavedPreparation) -> str:
     """What eps is measured in."""
     return _unit(preparation["coding"]["metric"][0], preparation["scale"])
 
@@ -68,7 +69,7 @@ def _unit(metric: str, scale: str) -> str:
     return f"squared {unit}" if metric == "sqeuclidean" else unit
 
 
-def verdict(summary: dict[str, Any]) -> str:
+def verdict(summary: Summary) -> str:
     """Whether there are clusters, in one sentence."""
     test = summary["separation"]
     if summary["verdict"] == "clusters":
@@ -78,10 +79,10 @@ def verdict(summary: dict[str, Any]) -> str:
             "No clusters: the rows are no more separated than one lump would be "
             f"(separation test, {p_value(test)})."
         )
-    return f"Whether the groups are real was not tested: {test['reason'].rstrip('.')}."
+    return f"Whether the groups are real was not tested: {str(test['reason']).rstrip('.')}."
 
 
-def recommendation(summary: dict[str, Any]) -> str:
+def recommendation(summary: Summary) -> str:
     tried = f"{count(summary['settings_tried'], 'setting')} tried"
     if best := summary["recommended"]:
         return f"Recommended: {setting(best)}, with {outcome(best)} ({tried})."
@@ -89,19 +90,18 @@ def recommendation(summary: dict[str, Any]) -> str:
     return f"No setting is recommended{why} ({tried})."
 
 
-def headline(summary: dict[str, Any]) -> list[str]:
+def headline(summary: Summary) -> list[str]:
     """The answer, with whatever matters most first."""
     sentences = [verdict(summary), recommendation(summary)]
     sentences = sentences if summary["verdict"] else sentences[::-1]
-    if summary["configuration"]["focus"]:
-        labelled = summary["labelled"]
+    if summary["configuration"]["focus"] and (labelled := summary["labelled"]):
         sentences.append(
             f"The rows are labelled at the focus, {setting(labelled)}: {outcome(labelled)}."
         )
     return sentences
 
 
-def terminal_lines(summary: dict[str, Any]) -> list[str]:
+def terminal_lines(summary: Summary) -> list[str]:
     """What the command prints of a finished study."""
     keys = summary["configuration"]
     warnings = [f"Warning: {as_options(each, keys)}" for each in summary["warnings"]]
@@ -124,7 +124,7 @@ def named_in_traits(columns: Iterable[str], traits: Iterable[str | None]) -> lis
     return [name for name in columns if any(form.format(name) in text for form in forms)]
 
 
-def _eps_with_unit(summary: dict[str, Any]) -> list[str]:
+def _eps_with_unit(summary: Summary) -> list[str]:
     cell = summary["labelled"] or summary["recommended"]
     if not cell:
         return []
@@ -135,7 +135,7 @@ def _eps_with_unit(summary: dict[str, Any]) -> list[str]:
     return [f"Rows are neighbours within eps, which is {amount}{logged}."]
 
 
-def _clustered(summary: dict[str, Any]) -> str:
+def _clustered(summary: Summary) -> str:
     rows, names = count(summary["rows"]["used"], "row"), summary["columns"]["used"]
     if summary["metric"] == "precomputed":
         return f"Clustered {rows} by the given distances."

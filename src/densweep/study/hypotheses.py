@@ -1,30 +1,46 @@
-"""The two Monte Carlo tests, as the workflow's jobs build and store them."""
-
-from pathlib import Path
-from typing import Any
+"""The two Monte Carlo tests. Their replicates can be drawn in any batches."""
 
 import numpy as np
 
 from densweep.stats.significance.dependence import Dependence, DependenceTest
-from densweep.stats.significance.separation import Separation, SeparationTest
-from densweep.study.points import load_points
+from densweep.stats.significance.separation import SeparationTest
+from densweep.study.prepare import Prepared
+from densweep.study.results import Bands, GridValues, TestResult
+from densweep.study.search import real_variant
 
 
-def build_test(name: str, points: Path, seed: int, grid: dict[str, Any]) -> Any:
-    test = {"separation": SeparationTest, "dependence": DependenceTest}[name]
-    return test(*load_points(points), seed, **grid)
+def build_test(
+    prepared: Prepared, seed: int, grid: GridValues | None
+) -> SeparationTest | DependenceTest:
+    """The test of dependence counts in the cells of a grid. That of separation takes none."""
+    real = real_variant(prepared.tamed())
+    return DependenceTest(*real, seed, **grid) if grid else SeparationTest(*real, seed)
 
 
-def as_json(result: Separation | Dependence) -> dict[str, Any]:
-    content = vars(result) | {"null": np.asarray(result.null).tolist()}
-    if isinstance(result, Dependence):
-        content["cells"] = [
-            {"eps": cell.eps, "min_pts": cell.min_pts, "rows": result.rows_tested}
-            | {
-                f"{count}_{key}": value
-                for count in ("noise", "clusters")
-                for key, value in getattr(cell, count)._asdict().items()
-            }
-            for cell in result.cells
-        ]
-    return content
+def conclude(test: SeparationTest | DependenceTest, draws: np.ndarray) -> TestResult:
+    found = test.conclude(test.observed(), draws)
+    result: TestResult = {
+        "p_value": found.p_value,
+        "reason": found.reason,
+        "replicates": found.replicates,
+        "rows_tested": found.rows_tested,
+        "statistic": found.statistic,
+        "null": found.null.tolist(),
+    }
+    if isinstance(found, Dependence):
+        result["cells"] = _bands(found)
+    else:
+        result["verdict"] = found.verdict
+    return result
+
+
+def _bands(found: Dependence) -> list[Bands]:
+    return [
+        {"eps": cell.eps, "min_pts": cell.min_pts, "rows": found.rows_tested}
+        | {
+            f"{count}_{key}": value
+            for count, band in (("noise", cell.noise), ("clusters", cell.clusters))
+            for key, value in band._asdict().items()
+        }
+        for cell in found.cells
+    ]

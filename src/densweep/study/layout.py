@@ -20,7 +20,7 @@ METHOD_FIGURES = {
 }
 _EVERY_METHOD = [name for names in METHOD_FIGURES.values() for name in names]
 _ALWAYS = ("report.html", "summary.json", "labels.csv", "labels.parquet", "model.npz")
-_COMPARISON = ("methods.csv", "agreement.csv", "method_labels.csv")
+COMPARISON_FILES = ("methods.csv", "agreement.csv", "method_labels.csv")
 
 
 def figure_names(is_lesson: bool, is_tested: bool, methods: Collection[str]) -> list[str]:
@@ -35,7 +35,7 @@ def figure_names(is_lesson: bool, is_tested: bool, methods: Collection[str]) -> 
 
 def result_names(is_lesson: bool, is_tested: bool, methods: Collection[str]) -> list[str]:
     """Every file of such a study, but for its cells and its steps."""
-    compared = _COMPARISON if methods else ()
+    compared = COMPARISON_FILES if methods else ()
     of_the_lesson = ["lesson.json", "subscribers.parquet", *(f"{RINGS}/{n}" for n in compared)]
     figures = figure_names(is_lesson, is_tested, methods)
     return [
@@ -46,15 +46,16 @@ def result_names(is_lesson: bool, is_tested: bool, methods: Collection[str]) -> 
     ]
 
 
-def remove_stale(folder: Path, is_lesson: bool, is_tested: bool, methods: Collection[str]) -> None:
-    """What an earlier run wrote for a stage that is now skipped would no longer hold."""
-    wanted = result_names(is_lesson, is_tested, methods)
-    for name in set(result_names(is_lesson, True, _EVERY_METHOD)).difference(wanted):
-        (folder / name).unlink(missing_ok=True)
+def every_result_name(is_lesson: bool) -> list[str]:
+    return result_names(is_lesson, True, _EVERY_METHOD)
+
+
+def cell_name(variant: str, eps: float, min_pts: int) -> str:
+    return f"cells/{variant}/eps_{eps}/min_pts_{min_pts}.npy"
 
 
 def existing_results(folder: Path) -> list[Path]:
-    patterns = CELLS, *result_names(True, True, _EVERY_METHOD)
+    patterns = CELLS, *every_result_name(is_lesson=True)
     return sorted(path for pattern in patterns for path in folder.glob(pattern))
 
 

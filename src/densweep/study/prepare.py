@@ -44,6 +44,23 @@ class Prepared(NamedTuple):
     truth: np.ndarray  # a code for each used row, or -1; empty if no column holds the truth
     record: Record
 
+    @property
+    def is_tame(self) -> np.ndarray:
+        """For each used row, whether it is free of wild cells."""
+        is_tame = np.ones(len(self.coded), np.bool_)
+        is_tame[self.record["wild_rows"]] = False
+        return is_tame
+
+    def tamed(self) -> "Prepared":
+        """Without the wild rows. To DBSCAN they are noise, but they would sway a test or a fit."""
+        if not self.record["wild_rows"]:
+            return self
+        is_tame, is_used = self.is_tame, self.is_used.copy()
+        is_used[self.is_used] = is_tame
+        truth = self.truth[is_tame] if self.truth.size else self.truth
+        record: Record = {**self.record, "wild_rows": []}
+        return Prepared(self.preparation, self.coded[is_tame], is_used, truth, record)
+
 
 def prepare(
     table: Table,

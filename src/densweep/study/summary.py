@@ -2,14 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from importlib.metadata import version
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
 from platform import python_version
-from typing import Any
+from typing import NamedTuple
 
 from densweep.methods.shared.method import Needs
-from densweep.study.method_results import why_skipped
+from densweep.stats.significance.baseline import Baseline
+from densweep.study.comparing.results import why_skipped
+from densweep.study.prepare import Record
+from densweep.study.results import (
+    BaselineMeans,
+    Comparison,
+    Configuration,
+    Decision,
+    Explanation,
+    Shortlist,
+    Significance,
+    Stability,
+    Summary,
+    TestResult,
+)
 
 FORMAT_VERSION = 1
+NO_REPLICATES = "replicates is 0"
 _PACKAGES = (
     "densweep",
     "numpy",
@@ -20,87 +36,120 @@ _PACKAGES = (
     "pandas",
     "snakemake",
 )
-NO_REPLICATES = "replicates is 0"
-_SKIPPED = {"p_value": None, "reason": NO_REPLICATES, "replicates": 0, "rows_tested": 0}
 
 
-def summarize(stages: dict[str, Any], configuration: dict[str, Any]) -> dict[str, Any]:
-    """`stages` holds each stage's JSON under its file's name."""
-    record, decision, explanation = stages["preparation"], stages["decision"], stages["explanation"]
+class Findings(NamedTuple):
+    """The results of the stages. Those that the options switch off are None."""
+
+    record: Record
+    shortlist: Shortlist
+    decision: Decision
+    explanation: Explanation
+    baseline: Baseline
+    separation: TestResult | None
+    dependence: TestResult | None
+    stability: Stability | None
+    comparison: Comparison | None
+
+
+def summarize(found: Findings, configuration: Configuration, checksum: str | None) -> Summary:
+    """`checksum` is that of the input file, if there is one."""
+    record, decision, explanation = found.record, found.decision, found.explanation
     preparation, labelled = record["preparation"], decision["labelled"]
-    baseline, grid = stages["baseline"], stages["choice"]["grid"]
-    draws = sorted(baseline["draws"])
+    metric = preparation["coding"]["metric"][0]
     return {
         "format_version": FORMAT_VERSION,
-        **decision,
-        "labelled": labelled and labelled | explanation["counts"],
+        "verdict": decision["verdict"],
+        "recommended": decision["recommended"],
+        "alternatives": decision["alternatives"],
+        "settings_tried": decision["settings_tried"],
+        "labelled": {**labelled, "clusters": explanation["clusters"], "noise": explanation["noise"]}
+        if labelled
+        else None,
+        "shown": decision["shown"],
         "warnings": [
             *explanation["warnings"],
-            *_choice_warnings(stages),
+            *_choice_warnings(found),
             *record["warnings"],
-            *method_warnings(stages, configuration),
+            *method_warnings(found.comparison, metric, configuration),
         ],
         "rows": record["rows"],
         "columns": record["columns"],
-        "metric": preparation["coding"]["metric"][0],
+        "metric": metric,
         "scale": preparation["scale"],
         "transform": preparation["transform"],
-        "grid": grid,
-        **{
-            test: {key: stages.get(test, _SKIPPED)[key] for key in _SKIPPED}
-            for test in ("separation", "dependence")
-        },
-        "stability": stages.get("stability") if labelled else None,
-        "baseline": baseline["means"]
-        | {
-            "random_range": [draws[len(draws) // 40], draws[-1 - len(draws) // 40]]
-            if draws
-            else None
-        },
-        "comparison": stages.get("comparison"),
+        "grid": found.shortlist["grid"],
+        "separation": _significance(found.separation),
+        "dependence": _significance(found.dependence),
+        "stability": found.stability,
+        "baseline": _baseline_means(found.baseline),
+        "comparison": found.comparison,
         "configuration": configuration,
+        "provenance": {
+            "input": configuration.get("path"),
+            "sha256": checksum,
+            "versions": {"python": python_version(), **dict(_versions())},
+        },
     }
 
 
-def method_warnings(stages: dict[str, Any], configuration: dict[str, Any]) -> Iterator[str]:
+def method_warnings(
+    comparison: Comparison | None, metric: str, configuration: Configuration
+) -> Iterator[str]:
     """Of all the methods, some never suit a metric. Any other that is skipped is missed."""
-    if "comparison" not in stages and configuration.get("truth"):
-        yield "Nothing was scored against the truth, because no methods were compared."
-    metric = stages["preparation"]["preparation"]["coding"]["metric"][0]
+    if comparison is None:
+        if configuration.get("truth"):
+            yield "Nothing was scored against the truth, because no methods were compared."
+        return
     expected = {needs.refusal(metric) for needs in Needs if configuration["methods"] == "all"}
     skipped = defaultdict(list)
-    for row in stages.get("comparison", {}).get("methods", ()):
+    for row in comparison["methods"]:
         if row["skipped"] and row["skipped"] not in expected:
             skipped[row["skipped"]].append(row["title"])
     yield from (why_skipped(titles, reason) for reason, titles in skipped.items())
 
 
-def _choice_warnings(stages: dict[str, Any]) -> Iterator[str]:
-    choice, decision = stages["choice"], stages["decision"]
-    best = decision["recommended"]
-    if best and any(best[key] not in values for key, values in choice["grid"].items()):
+def _choice_warnings(found: Findings) -> Iterator[str]:
+    best, grid = found.decision["recommended"], found.shortlist["grid"]
+    if best and (best["eps"] not in grid["eps"] or best["min_pts"] not in grid["min_pts"]):
         yield (
             "No setting that you gave has two clusters, so the recommendation lies outside your "
             "grid. To label the rows at one of yours, set `focus`."
         )
-    if (
-        decision["verdict"] == "no clusters"
-        and choice["recommendations"]
-        and not decision["labelled"]
-    ):
-        tested, found = stages["separation"]["rows_tested"], choice["recommendations"][0]
-        if 2 * tested < stages["preparation"]["rows"]["used"]:
+    vetoed = [] if found.decision["labelled"] else found.shortlist["recommendations"]
+    if vetoed and found.separation:
+        tested = found.separation["rows_tested"]
+        if 2 * tested < found.record["rows"]["used"]:
             yield (
                 f"The test saw {tested:,} of the rows, and can miss small groups. The search saw "
                 "more, and suggests some. To see them, set `focus` to "
-                f"{found['eps']},{found['min_pts']}."
+                f"{vetoed[0]['eps']},{vetoed[0]['min_pts']}."
             )
 
 
-def provenance(configuration: dict[str, Any], checksum: str) -> dict[str, Any]:
-    is_read = "path" in configuration
+def _significance(test: TestResult | None) -> Significance:
+    if test is None:
+        return {"p_value": None, "reason": NO_REPLICATES, "replicates": 0, "rows_tested": 0}
     return {
-        "input": configuration["path"] if is_read else None,
-        "sha256": checksum if is_read else None,
-        "versions": {"python": python_version()} | {name: version(name) for name in _PACKAGES},
+        "p_value": test["p_value"],
+        "reason": test["reason"],
+        "replicates": test["replicates"],
+        "rows_tested": test["rows_tested"],
     }
+
+
+def _baseline_means(baseline: Baseline) -> BaselineMeans:
+    means, draws = baseline["means"], sorted(baseline["draws"])
+    tail = len(draws) // 40
+    return {
+        "noise": means["noise"],
+        "random": means["random"],
+        "all": means["all"],
+        "random_range": [draws[tail], draws[-1 - tail]] if draws else None,
+    }
+
+
+def _versions() -> Iterator[tuple[str, str]]:
+    for name in _PACKAGES:
+        with suppress(PackageNotFoundError):
+            yield name, version(name)

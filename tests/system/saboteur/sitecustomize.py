@@ -4,7 +4,6 @@ They are as mute as on a cluster's node. A job that hangs creates the file FLAG,
 that is removed.
 """
 
-import atexit
 import os
 import resource
 import signal
@@ -14,6 +13,10 @@ from pathlib import Path
 
 SCRIPT, KIND, FLAG = os.environ["FAULT"].split(" ", 2)
 SIGNALS = {"killed": signal.SIGKILL, "crash": signal.SIGSEGV}
+
+
+def is_the_job():
+    return any(word.endswith(f"/{SCRIPT}.py") for word in sys.argv[1:2])
 
 
 def hang():
@@ -32,7 +35,11 @@ def hang_with_half_of(path):
 
 
 def sabotage(event, arguments):
-    if event == "import" and arguments[0] == "pandas":
+    """A forked job has imported everything, so it is caught when it opens its script."""
+    if event not in ("open", "os.rename") or not is_the_job():
+        return
+    if event == "open" and str(arguments[0]) == sys.argv[1]:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
         if KIND == "import":
             raise ImportError("libfoo.so: cannot open shared object file")
         if KIND in SIGNALS:
@@ -44,9 +51,9 @@ def sabotage(event, arguments):
         elif KIND == "slow":
             hang()
         elif KIND == "written":  # as after a power cut: in its place, but not all on the disk
-            atexit.register(hang_with_half_of, arguments[1])
+            os.link(*arguments[:2])
+            hang_with_half_of(arguments[1])
 
 
-if any(word.endswith(f"/{SCRIPT}.py") for word in sys.orig_argv):
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+if any(word.startswith("densweep.pipeline.jobs.") for word in sys.orig_argv):
     sys.addaudithook(sabotage)

@@ -6,16 +6,27 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from densweep.engine.hierarchy import NOISE
+from densweep.lesson.rings import EPS, MIN_PTS, Rings
 from densweep.report import wording
 from densweep.report.figures.cluster_marks import cluster_legend, draw_clusters
 from densweep.report.figures.frame import Frame, sample_note
 from densweep.report.figures.style import new_figure, own_style
 from densweep.report.palette import ranks_by_size, ranks_of_rows
-from densweep.report.view import View
+from densweep.report.view import View, view_of
+from densweep.study.prepare import Prepared
+from densweep.study.results import Outcome, Seeding, Setting
+from densweep.study.search import Cut, variant_of
+
+
+def shown_clusters_figure(prepared: Prepared, seeding: Seeding, cuts: dict[str, Cut]) -> Figure:
+    """`cuts` holds each variant at the shown setting."""
+    tables = [variant_of(prepared, name, seeding).rows for name in cuts]
+    view = view_of(tables, prepared.preparation.coding, prepared.record["preparation"])
+    return clusters_figure(view, [cut.labels for cut in cuts.values()], cuts["real"].setting)
 
 
 @own_style()
-def clusters_figure(view: View, labels: list[np.ndarray], cell: dict[str, Any]) -> Figure:
+def clusters_figure(view: View, labels: list[np.ndarray], cell: Setting) -> Figure:
     """`labels` are those of the real rows and, if there are any, the shuffled rows."""
     has_shuffled = len(labels) > 1
     frame = Frame(view, labels[0][view.rows] != NOISE, 1 if has_shuffled else 0.5)
@@ -31,16 +42,21 @@ def clusters_figure(view: View, labels: list[np.ndarray], cell: dict[str, Any]) 
     for axes, name, points, own in zip(panels, names, view.points, labels, strict=False):
         _draw(axes, points, own, view.rows)
         frame.apply(axes)
-        found = {"clusters": int(own.max()) + 1, "noise": np.count_nonzero(own == NOISE)}
+        found: Outcome = {
+            **cell,
+            "clusters": int(own.max()) + 1,
+            "noise": int(np.sum(own == NOISE)),
+        }
         axes.set(title=f"{name}: {wording.outcome(found)}", **frame.labels)
         axes.label_outer()
     return figure
 
 
 @own_style()
-def rings_figure(rings: dict[str, Any]) -> Figure:
+def rings_figure(rings: Rings) -> Figure:
     scores, points = rings["scores"], np.array(rings["points"])
-    titles = {"kmeans": "k-means, k = 2", "dbscan": f"DBSCAN, {wording.setting(rings['setting'])}"}
+    setting: Setting = {"eps": EPS, "min_pts": MIN_PTS}
+    titles = {"kmeans": "k-means, k = 2", "dbscan": f"DBSCAN, {wording.setting(setting)}"}
     criteria = {"distance_to_means": "distance to means", "longest_link": "longest link"}
     notes = ["By both criteria, lower is better."]
     figure, (panels,) = new_figure("Two rings, two methods", notes, 4.8, (1, 2), sharey=True)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -12,7 +11,10 @@ from densweep.engine.sampling import some_rows
 from densweep.report import wording
 from densweep.report.palette import CLUSTER_COLORS, ranks_by_size, ranks_like, ranks_of_rows
 from densweep.report.view import View, view_of
-from densweep.study.method_results import Result
+from densweep.study.comparing.results import Result
+from densweep.study.prepare import Prepared
+from densweep.study.search import real_variant
+from densweep.tables.preparation import SavedPreparation
 
 
 @dataclass(frozen=True)
@@ -20,8 +22,15 @@ class Compared:
     results: dict[str, Result]  # by method, skipped ones included
     table: np.ndarray
     coding: Coding
-    preparation: dict[str, Any]
+    preparation: SavedPreparation
     aspect: float | None = None  # in place of the view's own
+
+    @staticmethod
+    def of(results: list[Result], prepared: Prepared, aspect: float | None = None) -> "Compared":
+        by_method = {result.method: result for result in results}
+        return Compared(
+            by_method, *real_variant(prepared.tamed()), prepared.record["preparation"], aspect
+        )
 
     @property
     def unit(self) -> str:

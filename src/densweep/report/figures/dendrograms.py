@@ -11,7 +11,7 @@ from densweep.report.figures.cluster_marks import cluster_legend, look
 from densweep.report.figures.compared import Compared
 from densweep.report.figures.style import name_ticks, new_figure, own_style, write_instead
 from densweep.report.palette import INK
-from densweep.study.method_results import Result
+from densweep.study.comparing.results import Result
 
 _FEWEST_BRANCHES, _MOST_BRANCHES = 24, 48
 

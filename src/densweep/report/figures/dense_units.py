@@ -25,7 +25,7 @@ from densweep.report.figures.style import (
 from densweep.report.palette import INK, PALE, ranks_of_rows
 from densweep.report.view import column_labels, unscaled
 from densweep.stats.overlap import cluster_sizes
-from densweep.study.method_results import Result
+from densweep.study.comparing.results import Result
 
 _MOST_ROWS, _MOST_PANELS, _MOST_GRID_LINES = 3000, 3, 60
 _MOST_OUTLINED_UNITS = 100  # an SVG holds more as pixels

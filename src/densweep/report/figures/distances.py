@@ -1,7 +1,5 @@
 """Figures of the distances to near neighbours."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -9,12 +7,14 @@ from densweep.report import wording
 from densweep.report.figures.nulls import against_null
 from densweep.report.figures.style import new_figure, own_style, space_ticks, write_instead
 from densweep.report.palette import BLUE, GREY, INK, ORANGE, RED
+from densweep.stats.significance.baseline import Baseline
+from densweep.study.results import Setting
 
 _CURVE_POINTS = 1000
 
 
 @own_style()
-def k_distance_figure(core: list[np.ndarray], cell: dict[str, Any], unit: str) -> Figure:
+def k_distance_figure(core: list[np.ndarray], cell: Setting, unit: str) -> Figure:
     """`core` holds the core distances of each variant."""
     title = f"How far each row must reach to be core at MinPts {cell['min_pts']}"
     notes = [
@@ -31,7 +31,8 @@ def k_distance_figure(core: list[np.ndarray], cell: dict[str, Any], unit: str) -
     ):
         places = np.maximum(np.ceil(shares * len(distances)).astype(int) - 1, 0)
         curve = np.sort(distances)[places]  # far quicker than so many quantiles
-        label = f"{name}: {wording.percent(np.mean(distances <= cell['eps']))} of the rows are core"
+        share = float(np.mean(distances <= cell["eps"]))
+        label = f"{name}: {wording.percent(share)} of the rows are core"
         axes.plot(100 * shares, curve, color=color, ls=dashes, label=label)
         top = np.max(curve[:-10], initial=top, where=np.isfinite(curve[:-10]))
     axes.axhline(cell["eps"], color=INK, lw=1, ls=":", label=f"eps {cell['eps']}")
@@ -46,7 +47,7 @@ def k_distance_figure(core: list[np.ndarray], cell: dict[str, Any], unit: str) -
 
 
 @own_style()
-def baseline_figure(baseline: dict[str, Any], unit: str) -> Figure:
+def baseline_figure(baseline: Baseline, unit: str) -> Figure:
     title = "Are the noise rows more isolated than rows marked at random?"
     if not baseline["curves"]:
         figure, ((axes,),) = new_figure(title, [], 1.3)
@@ -82,11 +83,12 @@ def baseline_figure(baseline: dict[str, Any], unit: str) -> Figure:
         xlabel=f"mean isolation ({unit})",
         ylabel="random markings",
     )
-    if draws := baseline["draws"]:
+    draws, noise = baseline["draws"], baseline["means"]["noise"]
+    if draws and noise is not None:
         against_null(
             means,
             draws,
-            baseline["means"]["noise"],
+            noise,
             f"{len(draws)} random markings",
             "the noise rows",
         )

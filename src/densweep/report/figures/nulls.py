@@ -7,10 +7,11 @@ from matplotlib.figure import Figure
 from densweep.report.figures.style import new_figure, own_style, space_ticks, write_instead
 from densweep.report.palette import BLUE, RED
 from densweep.report.wording import p_value
+from densweep.study.results import TestResult
 
 
 @own_style()
-def tests_figure(separation: dict[str, Any], dependence: dict[str, Any]) -> Figure:
+def tests_figure(separation: TestResult, dependence: TestResult) -> Figure:
     notes = ["The further right the data lie from the bars, the less chance explains them."]
     figure, (panels,) = new_figure("The data against chance", notes, 3.4, (1, 2))
     tests = [
@@ -18,9 +19,9 @@ def tests_figure(separation: dict[str, Any], dependence: dict[str, Any]) -> Figu
         (dependence, "Dependence", "shuffled tables", "largest departure of any count"),
     ]
     for axes, (test, name, nulls, statistic) in zip(panels, tests, strict=True):
-        if test["p_value"] is None:
+        if test["statistic"] is None:
             axes.set_title(f"{name}: not tested")
-            write_instead(axes, test["reason"])
+            write_instead(axes, str(test["reason"]))
             continue
         axes.set_title(f"{name}: {p_value(test)}")
         drawn = f"{test['replicates']:,} {nulls}"

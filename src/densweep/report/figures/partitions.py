@@ -12,7 +12,7 @@ from densweep.report.figures.compared import Compared
 from densweep.report.figures.frame import Frame, sample_note
 from densweep.report.figures.style import WIDTH, new_figure, own_style
 from densweep.report.palette import PALE, ranks_of_rows
-from densweep.study.method_results import Result, in_reading_order
+from densweep.study.comparing.results import Result, in_reading_order
 
 _MOST_ACROSS, _MOST_ROWS, _TALLEST_PANEL = 5, 2500, 3.2
 

@@ -13,6 +13,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from densweep.report import wording
 from densweep.report.figures.style import name_ticks, new_figure, own_style
 from densweep.report.palette import INK
+from densweep.study.results import Setting, SweepRow
 
 _MOST_ANNOTATED = 12
 _LETTERS_ACROSS = 100  # of the small size, over all the panels of a row
@@ -20,11 +21,10 @@ _DARK = 0.62  # from here on in a colour map, white is easier to read than black
 
 
 @own_style()
-def sweep_figure(sweep: list[dict[str, Any]], marked: dict[str, Any], unit: str) -> Figure:
+def sweep_figure(sweep: list[SweepRow], marked: Setting, unit: str) -> Figure:
     """Cluster counts above noise shares, real beside shuffled, with the `marked` cell outlined."""
-    variants, eps, min_pts = (
-        list(dict.fromkeys(row[key] for row in sweep)) for key in ("variant", "eps", "min_pts")
-    )
+    keys = [(row["variant"], row["eps"], row["min_pts"]) for row in sweep]
+    variants, eps, min_pts = (list(dict.fromkeys(values)) for values in zip(*keys, strict=True))
     counts = [[row["clusters"], row["noise"], row["core"] + row["border"]] for row in sweep]
     clusters, noise, clustered = np.array(counts).T.reshape(3, len(variants), len(eps), -1)
     maps = [

@@ -4,6 +4,7 @@ from typing import Any
 
 from densweep.report.page.findings import Passage, are_related, dependence
 from densweep.report.wording import count, listed, setting, span
+from densweep.study.results import Summary
 
 _MOST_SIZES = 8
 _RECOVERED = 0.99  # the adjusted Rand index from which a method has found the rings
@@ -86,7 +87,7 @@ def rings(scores: dict[str, Any]) -> Passage:
     )
 
 
-def limit_of_shuffling(summary: dict[str, Any]) -> Passage:
+def limit_of_shuffling(summary: Summary) -> Passage:
     is_related = are_related(summary["dependence"])
     title = {
         (True, "no clusters"): "The columns are related, yet no separate groups were found",

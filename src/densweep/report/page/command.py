@@ -1,41 +1,51 @@
-"""The command line that repeats a study, from any folder that holds its input."""
+"""What repeats a study: a command for a file, or a Python call for a table in memory."""
 
 import csv
 import io
 import json
 import shlex
-from typing import Any
+from typing import Any, NamedTuple
 
-from densweep.study.config import Study
+from densweep.study.options import LessonOptions, TableOptions
+from densweep.study.results import Configuration
 
 
-def commands(study: Study) -> dict[str, str]:
-    """`repeat` is whole, and `relabel` wants EPS,MINPTS at its end. Both are quoted for a shell."""
-    recorded = study.recorded()
-    name = recorded.pop("path", None)
-    start = ["lesson"] if name is None else ["run", f"./{name}" if name[0] == "-" else name]
-    options = {
-        f"--{key.replace('_', '-')}": _spelt(key, value)
-        for key, value in recorded.items()
-        if getattr(study, key) != type(study).model_fields[key].default
-    }
+class Commands(NamedTuple):
+    repeat: str
+    relabel: tuple[str, str]  # what stands before and after EPS,MINPTS
 
-    def line(folder: str, options: dict[str, str]) -> str:
-        words = [word for option in options.items() for word in option]
-        return shlex.join(["densweep", *start, "-o", folder, *words])
 
-    unfocused = {option: value for option, value in options.items() if option != "--focus"}
-    return {
-        "repeat": line("repeated", options),
-        "relabel": line("relabelled", unfocused) + " --focus ",
-    }
+def commands(configuration: Configuration) -> Commands:
+    """A command is quoted for a shell, and works in the folder that holds the input."""
+    is_lesson, name = "candidates" in configuration, configuration.get("path")
+    defaults = (LessonOptions() if is_lesson else TableOptions()).recorded()
+    given = {key: configuration[key] for key in defaults if configuration[key] != defaults[key]}
+    unfocused = {key: value for key, value in given.items() if key != "focus"}
+    if not is_lesson and name is None:
+        return Commands(_call(given) + ")", (_call(unfocused) + ', focus="', '")'))
+    start = ["run", f"./{name}" if name[0] == "-" else name] if name else ["lesson"]
+    return Commands(
+        _line([*start, "-o", "repeated"], given),
+        (_line([*start, "-o", "relabelled"], unfocused) + " --focus ", ""),
+    )
+
+
+def _call(options: Configuration) -> str:
+    return "densweep.analyze(table" + "".join(
+        f", {key}={value!r}" for key, value in options.items()
+    )
+
+
+def _line(start: list[str], options: Configuration) -> str:
+    pairs = [(f"--{key.replace('_', '-')}", _spelt(key, value)) for key, value in options.items()]
+    return shlex.join(["densweep", *start, *(word for pair in pairs for word in pair)])
 
 
 def _spelt(key: str, value: Any) -> str:
     """As the option of that key reads it."""
     if key == "focus":
         return f"{value['eps']},{value['min_pts']}"
-    if key == "methods" and not value:
+    if key in ("methods", "describe") and not value:
         return "none"
     if isinstance(value, list):
         csv.writer(line := io.StringIO()).writerow(value)

@@ -1,7 +1,6 @@
 """The data behind the page's explorer, on as many rows as keep the page small and quick."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -11,9 +10,12 @@ import numpy as np
 from densweep.engine.coding import Coding
 from densweep.engine.sampling import some_rows
 from densweep.report.page.explorer_axes import axes_of
-from densweep.report.page.explorer_cells import Setting, cells_of
+from densweep.report.page.explorer_cells import Cell, cells_of
 from densweep.report.page.packing import clipped, packed
 from densweep.report.view import View, view_of
+from densweep.study.results import GridValues
+from densweep.study.sweep import CellReader
+from densweep.tables.preparation import SavedPreparation
 
 MOST_ROWS = 3000  # so that a browser draws both variants in well under 100 ms
 MOST_BYTES = 4_000_000
@@ -24,10 +26,10 @@ _FEWEST_ROWS = 50
 class Explorer:
     tables: dict[str, np.ndarray]  # the coded rows of each variant
     coding: Coding
-    preparation: dict[str, Any]
-    grid: dict[str, Any]
-    shown: Setting
-    load: Callable[[str, Setting], tuple[np.ndarray, np.ndarray]]  # labels, and which are core
+    preparation: SavedPreparation
+    grid: GridValues
+    shown: Cell
+    load: CellReader
     input_rows: np.ndarray  # for each used row, its position in the input
     texts: dict[str, Any]  # the columns that the user asked to see, as pandas columns of text
 

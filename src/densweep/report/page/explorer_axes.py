@@ -7,6 +7,7 @@ import numpy as np
 from densweep.engine.coding import Coding
 from densweep.report.page.packing import clipped, packed_amounts
 from densweep.report.view import View, unscaled
+from densweep.tables.preparation import SavedPreparation
 
 MOST_COLUMNS = 500
 _NARROW = 60  # up to so many columns take four bytes for a value, and more take two
@@ -19,7 +20,7 @@ def axes_of(
     picked: np.ndarray,
     tables: list[np.ndarray],
     coding: Coding,
-    preparation: dict[str, Any],
+    preparation: SavedPreparation,
 ) -> list[dict[str, Any]]:
     """`picked` are positions among the view's rows. The page starts with the first two axes."""
     derived = [
@@ -40,7 +41,7 @@ def axes_of(
 
 
 def _columns(
-    samples: list[np.ndarray], coding: Coding, preparation: dict[str, Any]
+    samples: list[np.ndarray], coding: Coding, preparation: SavedPreparation
 ) -> list[dict[str, Any]]:
     names = preparation["columns"] if coding.items is None else coding.items
     spread = np.nan_to_num(samples[0][:, : len(names)]).var(axis=0)

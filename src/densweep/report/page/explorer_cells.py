@@ -11,24 +11,25 @@ from densweep.report.page.packing import packed
 from densweep.report.page.page_marks import STYLES
 from densweep.report.palette import look_numbers, ranks_by_size, ranks_like, ranks_of_rows
 from densweep.stats.overlap import cluster_sizes
+from densweep.study.results import GridValues
 
-Setting = tuple[float, int]  # eps and MinPts
+Cell = tuple[float, int]  # eps and MinPts
 
 MOST_NAMED = 100  # with the styles, a row's cluster and role fit in one byte
 
 
 def cells_of(
-    grid: dict[str, Any],
-    shown: Setting,
+    grid: GridValues,
+    shown: Cell,
     rows: np.ndarray,
-    load: Callable[[Setting], tuple[np.ndarray, np.ndarray]],
-) -> dict[Setting, dict[str, Any]]:
+    load: Callable[[Cell], tuple[np.ndarray, np.ndarray]],
+) -> dict[Cell, dict[str, Any]]:
     """The grid's cells and the shown one, which may lie outside it.
 
     `load` gives every row's label, and whether it is core. Only `rows` are drawn.
     """
-    cells: dict[Setting, dict[str, Any]] = {}
-    by_row: dict[Setting, np.ndarray] = {}
+    cells: dict[Cell, dict[str, Any]] = {}
+    by_row: dict[Cell, np.ndarray] = {}
     for setting, neighbor in _outwards(grid["eps"], grid["min_pts"], shown):
         labels, is_core = load(setting)
         drawn = labels[rows]
@@ -43,15 +44,13 @@ def cells_of(
     return cells
 
 
-def _outwards(
-    eps: list[float], min_pts: list[int], shown: Setting
-) -> list[tuple[Setting, Setting | None]]:
+def _outwards(eps: list[float], min_pts: list[int], shown: Cell) -> list[tuple[Cell, Cell | None]]:
     """Each setting with its neighbour on the way from the shown one: along MinPts, then eps."""
     start = (
         min(eps, key=lambda each: abs(each - shown[0])),
         min(min_pts, key=lambda each: abs(each - shown[1])),
     )
-    before: dict[Setting, Setting | None] = {shown: None}
+    before: dict[Cell, Cell | None] = {shown: None}
     before.setdefault(start, shown)
     for last, each in _steps_from(start[1], min_pts):
         before.setdefault((start[0], each), (start[0], last))

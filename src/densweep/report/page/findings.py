@@ -2,17 +2,28 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from densweep.report.wording import count, distance_unit, p_value, percent, span
 from densweep.stats.significance.replicates import FEWEST_REPLICATES, LEVEL
+from densweep.study.results import (
+    BaselineMeans,
+    HoldoutResult,
+    Outcome,
+    Significance,
+    Summary,
+    SweepRow,
+)
 from densweep.study.summary import NO_REPLICATES
+from densweep.tables.preparation import SavedPreparation
 
 _DISTANCES = {
     "matching": "the share of columns in which two rows differ",
     "jaccard": "the share of two rows' items that only one of them has",
     "gower": "two rows' average difference over the columns, from 0 to 1",
     "cosine": "1 minus the cosine of the angle between two rows",
+    "correlation": "1 minus the correlation between two rows",
+    "mahalanobis": "in standard deviations, once the columns are made uncorrelated",
     "precomputed": "as the table gives it",
 }
 _ORDINALS = ("nearest", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
@@ -25,7 +36,7 @@ class Passage(NamedTuple):
     sentences: list[str]
 
 
-def answer(summary: dict[str, Any]) -> Passage:
+def answer(summary: Summary) -> Passage:
     test, best = summary["separation"], summary["recommended"]
     if summary["verdict"] == "clusters":
         return Passage(
@@ -51,14 +62,14 @@ def answer(summary: dict[str, Any]) -> Passage:
     )
 
 
-def distance(preparation: dict[str, Any]) -> str:
+def distance(preparation: SavedPreparation) -> str:
     """What eps measures."""
     meaning = _DISTANCES.get(preparation["coding"]["metric"][0])
     logged = ", after taking log(1 + x)" if preparation["transform"] == "log1p" else ""
     return f"Distance is {meaning or f'in {distance_unit(preparation)}'}{logged}."
 
 
-def yield_of(cell: dict[str, Any], rows: int) -> str:
+def yield_of(cell: Outcome, rows: int) -> str:
     """What a setting makes of the rows."""
     noise = cell["noise"]
     if not cell["clusters"]:
@@ -68,7 +79,7 @@ def yield_of(cell: dict[str, Any], rows: int) -> str:
     return f"It finds {count(cell['clusters'], 'cluster')} and {rest}."
 
 
-def sensitivity(sweep: list[dict[str, Any]]) -> Passage:
+def sensitivity(sweep: list[SweepRow]) -> Passage:
     real = [row for row in sweep if row["variant"] == "real"]
     clusters, noise = ([row[key] for row in real] for key in ("clusters", "noise"))
     found = f"{span(clusters, 'cluster')} and {span(noise, 'noise row')}"
@@ -86,25 +97,30 @@ def sensitivity(sweep: list[dict[str, Any]]) -> Passage:
     )
 
 
-def marking(means: dict[str, Any], min_pts: int) -> Passage:
+def marking(means: BaselineMeans, min_pts: int) -> Passage:
     """The noise rows against as many rows marked at random."""
-    if means["noise"] is None:
+    noise, random, everyone, limits = (
+        means["noise"],
+        means["random"],
+        means["all"],
+        means["random_range"],
+    )
+    if noise is None or random is None or everyone is None or limits is None:
         return Passage(
             "The noise cannot be judged here",
             ["At this setting there is no noise to compare, or too few rows to measure it."],
         )
-    written = _like(max(means["noise"], means["all"]))
-    noise, random, everyone = (written(means[key]) for key in ("noise", "random", "all"))
-    low, high = map(written, means["random_range"])
+    written = _like(max(noise, everyone))
+    low, high = limits
     sentences = [
-        f"A noise row's fifth nearest neighbour is on average {noise} away. For as many rows "
-        f"marked at random it is {random} ({low} to {high} in 95% of such markings), and for all "
-        f"rows {everyone}."
+        f"A noise row's fifth nearest neighbour is on average {written(noise)} away. For as many "
+        f"rows marked at random it is {written(random)} ({written(low)} to {written(high)} in 95% "
+        f"of such markings), and for all rows {written(everyone)}."
     ]
-    if noise == random or means["noise"] < means["random"]:
+    if written(noise) == written(random) or noise < random:
         return Passage("The noise is no more isolated than rows marked at random", sentences)
-    lead = f"DBSCAN leads by {written(means['noise'] - means['random'])}"
-    if noise == high or means["noise"] < means["random_range"][1]:
+    lead = f"DBSCAN leads by {written(noise - random)}"
+    if written(noise) == written(high) or noise < high:
         return Passage(
             "The noise leads random marking by no more than chance",
             [*sentences, f"{lead}, but another random marking could do as well."],
@@ -119,7 +135,7 @@ def marking(means: dict[str, Any], min_pts: int) -> Passage:
     )
 
 
-def separation(summary: dict[str, Any]) -> list[str]:
+def separation(summary: Summary) -> list[str]:
     test, sentences = summary["separation"], list(answer(summary).sentences)
     if test["p_value"] is not None:
         sentences.append(
@@ -137,14 +153,14 @@ def separation(summary: dict[str, Any]) -> list[str]:
     return sentences
 
 
-def are_related(test: dict[str, Any]) -> bool | None:
+def are_related(test: Significance) -> bool | None:
     """None if the dependence test could not tell."""
     if test["p_value"] is None or test["replicates"] < FEWEST_REPLICATES:
         return None
     return test["p_value"] <= LEVEL
 
 
-def dependence(summary: dict[str, Any]) -> list[str]:
+def dependence(summary: Summary) -> list[str]:
     test = summary["dependence"]
     if test["p_value"] is None:
         return [f"Whether the columns are related was not tested: {why_untested(test)}."]
@@ -159,7 +175,7 @@ def dependence(summary: dict[str, Any]) -> list[str]:
     return [f"{against}, {found} (dependence test, {_p(test)})."]
 
 
-def holdout(held: dict[str, Any]) -> list[str]:
+def holdout(held: HoldoutResult) -> list[str]:
     return [
         f"Fitted to {count(held['fitted_rows'], 'row')}, the setting leaves "
         f"{percent(held['fitted_noise'])} of them as noise, and {percent(held['new_noise'])} of "
@@ -170,12 +186,12 @@ def holdout(held: dict[str, Any]) -> list[str]:
     ]
 
 
-def why_untested(test: dict[str, Any]) -> str:
-    reason = test["reason"].rstrip(".")
+def why_untested(test: Significance) -> str:
+    reason = str(test["reason"]).rstrip(".")
     return f"the tests were switched off ({reason})" if reason == NO_REPLICATES else reason
 
 
-def _p(test: dict[str, Any]) -> str:
+def _p(test: Significance) -> str:
     return p_value(test).replace(" ", "\N{NBSP}")
 
 

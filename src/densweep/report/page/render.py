@@ -14,14 +14,28 @@ from markupsafe import Markup, escape
 
 from densweep.report import palette, wording
 from densweep.report.page import argument, findings, page_marks, sweep_page
+from densweep.report.page.command import commands
 from densweep.study.layout import METHOD_FIGURES
+from densweep.study.prepare import Record
+from densweep.study.results import Comparison, Explanation, Summary, SweepRow, TestResult
 
 _TEMPLATES = Path(__file__).with_name("render_templates")
 _BOKEH = ("bokeh.min.js", "bokeh-api.min.js")  # each starts with its licence
 _OWN_SCRIPTS = ("unpack.js", "scatter.js", "explorer.js", "page.js")
 
 
-def render_report(figures: list[Path], **results: Any) -> str:
+def render_report(
+    summary: Summary,
+    record: Record,
+    explanation: Explanation,
+    sweep: list[SweepRow],
+    explorer: dict[str, object],
+    dependence: TestResult | None,
+    figures: dict[str, bytes],
+    lesson: dict[str, object] | None = None,
+    rings: Comparison | None = None,
+) -> str:
+    """`figures` holds each PNG by name. Only the lesson has published numbers and `rings`."""
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -40,9 +54,9 @@ def render_report(figures: list[Path], **results: Any) -> str:
         "traits": re.compile(r"(?<=\)); ").split,
     }
     scripts = _scripts()
-    template = environment.get_template("lesson.html" if results["lesson"] else "study.html")
+    template = environment.get_template("lesson.html" if lesson else "study.html")
     return template.render(
-        images=_images(figures, results["summary"]["comparison"]),
+        images=_images(figures, summary["comparison"]),
         scripts=scripts,
         policy=_policy(scripts),
         say=wording,
@@ -52,23 +66,31 @@ def render_report(figures: list[Path], **results: Any) -> str:
         styles=page_marks.STYLES,
         look_numbers=palette.look_numbers,
         noise_color=palette.NOISE_COLOR,
-        **results,
+        summary=summary,
+        preparation=record["preparation"],
+        explanation=explanation,
+        sweep=sweep,
+        explorer=explorer,
+        bands=dependence["cells"] if dependence else [],
+        lesson=lesson,
+        rings=rings,
+        commands=commands(summary["configuration"]),
     )
 
 
-def _images(figures: list[Path], comparison: dict[str, Any] | None) -> dict[str, dict[str, Any]]:
+def _images(figures: dict[str, bytes], comparison: Comparison | None) -> dict[str, object]:
     """Without the figures whose methods were all skipped."""
     ran = (
         {row["method"] for row in comparison["methods"] if not row["skipped"]} if comparison else ()
     )
     return {
-        path.stem: _image(path.read_bytes())
-        for path in figures
-        if path.stem not in METHOD_FIGURES or set(METHOD_FIGURES[path.stem]).intersection(ran)
+        name: _image(png)
+        for name, png in figures.items()
+        if name not in METHOD_FIGURES or set(METHOD_FIGURES[name]).intersection(ran)
     }
 
 
-def _image(png: bytes) -> dict[str, Any]:
+def _image(png: bytes) -> dict[str, str | int]:
     width, height = int.from_bytes(png[16:20]), int.from_bytes(png[20:24])
     return {"base64": base64.b64encode(png).decode(), "width": width, "height": height}
 

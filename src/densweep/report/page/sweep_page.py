@@ -5,12 +5,13 @@ from typing import Any
 
 from densweep.report import wording
 from densweep.report.page.findings import why_untested
+from densweep.study.results import Bands, Setting, Summary, SweepRow
 
 _PALEST, _DARKEST = (247, 250, 252), (38, 62, 92)
 _DARK_FROM = 0.68  # the share at which white text is the more legible
 
 
-def heat_maps(sweep: list[dict[str, Any]], rows: int) -> dict[str, dict[int, list[Any]]]:
+def heat_maps(sweep: list[SweepRow], rows: int) -> dict[str, dict[int, list[Any]]]:
     """By variant and MinPts, the cells in the order of eps."""
     maps: dict[str, dict[int, list[Any]]] = {}
     for cell in sweep:
@@ -25,14 +26,12 @@ def look_of(share: float) -> dict[str, Any]:
     return {"share": share, "shade": shade, "is_dark": share >= _DARK_FROM}
 
 
-def annotated(
-    cells: list[dict[str, Any]], summary: dict[str, Any], bands: list[dict[str, Any]]
-) -> list[dict[str, Any]]:
+def annotated(cells: list[Setting], summary: Summary, bands: list[Bands]) -> list[dict[str, Any]]:
     """The explorer's cells with their words. eps becomes text, as it is spelt in paths."""
-    band_at = {_key(band): band for band in bands}
+    band_at = {(band["eps"], band["min_pts"]): band for band in bands}
     return [
-        cell
-        | {
+        {
+            **cell,
             "eps": str(cell["eps"]),
             "title": wording.setting(cell),
             "standing": standing(cell, summary),
@@ -42,15 +41,17 @@ def annotated(
     ]
 
 
-def standing(cell: dict[str, Any], summary: dict[str, Any]) -> str:
+def standing(cell: Setting, summary: Summary) -> str:
     """Whether the study singles the cell out."""
     notes = [f"{each['kind']} alternative" for each in summary["alternatives"] if is_at(cell, each)]
-    notes += ["recommended"] * is_at(cell, summary["recommended"])
-    notes += ["used for labels.csv"] * is_at(cell, summary["labelled"])
+    if is_at(cell, summary["recommended"]):
+        notes.append("recommended")
+    if is_at(cell, summary["labelled"]):
+        notes.append("used for labels.csv")
     return ", ".join(notes)
 
 
-def _against_shuffles(band: dict[str, Any] | None, summary: dict[str, Any]) -> dict[str, Any]:
+def _against_shuffles(band: Bands | None, summary: Summary) -> dict[str, Any]:
     test = summary["dependence"]
     if band is None:
         reason = why_untested(test) if test["reason"] else "this setting is outside the grid"
@@ -67,20 +68,20 @@ def _against_shuffles(band: dict[str, Any] | None, summary: dict[str, Any]) -> d
     return {"bands": [_band(band, *noun) for noun in nouns.items()], "band_note": note}
 
 
-def _band(band: dict[str, Any], name: str, noun: str) -> dict[str, Any]:
+def _band(band: Bands, name: str, noun: str) -> dict[str, Any]:
     observed, low, high = (band[f"{name}_{key}"] for key in ("observed", "low", "high"))
     place = "below" if observed < low else "above" if observed > high else "within"
     # The limits are quantiles. Rounded inwards, they enclose the same whole numbers.
     first, last = math.ceil(low), math.floor(high)
     limits = f"{first:,} to {last:,}" if first < last else f"{first:,}"
     limits = limits if first <= last else f"{low:,.2f} to {high:,.2f}"
-    text = f"{wording.count(observed, noun)}: {place} the shuffled range ({limits})"
+    text = f"{wording.count(int(observed), noun)}: {place} the shuffled range ({limits})"
     return {"observed": observed, "low": low, "high": high, "text": text}
 
 
-def _key(cell: dict[str, Any]) -> tuple[float, int]:
+def _key(cell: Setting) -> tuple[float, int]:
     return cell["eps"], cell["min_pts"]
 
 
-def is_at(cell: dict[str, Any], other: dict[str, Any] | None) -> bool:
+def is_at(cell: Setting, other: Setting | None) -> bool:
     return other is not None and _key(cell) == _key(other)

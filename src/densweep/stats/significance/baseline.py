@@ -1,6 +1,6 @@
 """Are the noise rows more isolated than as many rows marked at random?"""
 
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
@@ -12,9 +12,16 @@ _EXACT_DRAW_LIMIT = 20_000
 _CURVE_POINTS = 1000
 
 
+class Baseline(TypedDict):
+    marked: int
+    means: dict[str, float | None]  # of the noise, of as many random rows, and of all rows
+    curves: dict[str, list[float]]  # the quantiles of the same three
+    draws: list[float]  # the means of many random markings
+
+
 def random_marking(
     distances: np.ndarray, is_noise: np.ndarray, seed: int, order: list[int] | None = None
-) -> dict[str, Any]:
+) -> Baseline:
     """Mean yardsticks, or None where there are no rows. `order` fixes the one marking reported."""
     rows, marked = len(distances), int(is_noise.sum())
     rng = generator(seed, "marking")

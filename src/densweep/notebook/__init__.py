@@ -1,0 +1,1 @@
+"""The driver in memory, and the `Study` that `analyze` and `load` return."""

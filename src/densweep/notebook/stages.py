@@ -1,0 +1,115 @@
+"""Run the stages behind a study's labels and summary, one after another in this process."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import pandas as pd
+
+from densweep.engine.search import Search
+from densweep.engine.workers import available_threads
+from densweep.notebook.progress import progress
+from densweep.stats.significance.replicates import one_blas_thread
+from densweep.study.checks import check_stability, noise_baseline
+from densweep.study.comparing.plan import plan_methods
+from densweep.study.comparing.results import Result, method_data, run_in_study
+from densweep.study.comparing.scores import MethodTables, compare
+from densweep.study.decision import decide, shortlist_settings
+from densweep.study.explanation import explain
+from densweep.study.hypotheses import build_test, conclude
+from densweep.study.labels import Grouping, group_rows
+from densweep.study.options import TableOptions
+from densweep.study.prepare import Prepared, prepare
+from densweep.study.results import GridValues, TestResult
+from densweep.study.search import Cut, build_index, cut_at, real_variant
+from densweep.study.summary import Findings
+from densweep.tables.table import Table
+
+_THREADS = "OMP_NUM_THREADS"
+
+
+class Results(NamedTuple):
+    prepared: Prepared
+    search: Search
+    cut: Cut
+    grouping: Grouping
+    clusters: pd.DataFrame
+    methods: list[Result]
+    method_tables: MethodTables | None
+    findings: Findings
+
+
+def run_stages(table: Table, options: TableOptions) -> Results:
+    seed = options.seed
+    with progress(steps=6) as begin, _as_in_a_job():
+        begin("Preparing")
+        prepared = prepare(table, **options.preparing())
+        real = real_variant(prepared)
+
+        begin("Searching")
+        index = build_index(real)
+        search = real.search(index)
+        shortlist = shortlist_settings(search, options.eps, options.min_pts)
+
+        begin("Testing")
+        separation = _tested(prepared, options, None)
+        dependence = _tested(prepared, options, shortlist["grid"])
+        decision = decide(shortlist, separation, options.setting_in_focus)
+
+        begin("Labelling")
+        cut = cut_at(search, decision["shown"])
+        grouping = group_rows(search, cut, decision)
+        clusters, explanation = explain(table, prepared, grouping)
+
+        begin("Checking")
+        baseline = noise_baseline(index, cut, options.seeding)
+        stability = check_stability(prepared, grouping, seed) if options.replicates else None
+
+        begin("Comparing methods")
+        methods, comparison, tables = [], None, None
+        if options.compared:
+            plan = plan_methods(method_data(prepared, seed), options.k, decision)
+            methods = [
+                run_in_study(name, prepared, seed, plan["k"], given, cut)
+                for name, given in options.compared.items()
+            ]
+            comparison, tables = compare(methods, prepared, plan, seed)
+
+    findings = Findings(
+        prepared.record,
+        shortlist,
+        decision,
+        explanation,
+        baseline,
+        separation,
+        dependence,
+        stability,
+        comparison,
+    )
+    return Results(prepared, search, cut, grouping, clusters, methods, tables, findings)
+
+
+@contextmanager
+def _as_in_a_job() -> Iterator[None]:
+    """Linear algebra has one thread, and the environment states how many cores there are.
+
+    Without that, scikit-learn would start a program to count them.
+    """
+    is_stated = _THREADS in os.environ
+    os.environ.setdefault(_THREADS, str(available_threads()))
+    try:
+        with one_blas_thread():
+            yield
+    finally:
+        if not is_stated:
+            os.environ.pop(_THREADS, None)
+
+
+def _tested(
+    prepared: Prepared, options: TableOptions, grid: GridValues | None
+) -> TestResult | None:
+    if not options.replicates:
+        return None
+    test = build_test(prepared, options.seed, grid)
+    return conclude(test, test.draw(range(options.replicates)))

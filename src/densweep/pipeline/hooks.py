@@ -1,0 +1,54 @@
+"""What the workflow does around its jobs: before they are planned, and when the run has ended."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from densweep.pipeline import snakemake_internals as internals
+from densweep.pipeline.jobs import failures, server
+from densweep.pipeline.plan import Plan
+from densweep.study import layout
+from densweep.study.sweep import read_sweep
+
+
+def before_planning(workflow: Any, plan: Plan) -> None:
+    if not internals.is_planning(workflow):
+        return
+    unfinished = internals.unfinished_files(Path(internals.RECORDS))
+    ours = [name for name in unfinished if any(f"/{each}/" in f"/{name}" for each in plan.studies)]
+    internals.force(workflow, ours)
+    if internals.runs_jobs_here(workflow):
+        server.start()
+    else:
+        server.stop()
+        internals.forget_groups(workflow)
+
+
+def after_failure(workflow: Any) -> None:
+    for cause in failures.causes(internals.failed_logs(workflow)):
+        print(cause, file=sys.stderr)
+
+
+def after_success(plan: Plan) -> None:
+    """Remove what earlier runs wrote, and no longer holds."""
+    for study in plan.enabled:
+        folder = Path(study)
+        for name in layout.every_result_name(is_lesson=study == plan.lesson):
+            if name not in plan[study].result_names:
+                (folder / name).unlink(missing_ok=True)
+        _remove_outdated_cells(folder)
+
+
+def _remove_outdated_cells(folder: Path) -> None:
+    """Snakemake redoes the cells of today's grid. Those of another grid may be of other rows."""
+    sweep, steps = folder / "sweep.csv", folder / layout.STEPS
+    current = {
+        folder / layout.cell_name(row["variant"], row["eps"], row["min_pts"])
+        for row in (read_sweep(sweep) if sweep.exists() else [])
+    }
+    for cell in set(folder.glob(layout.CELLS)) - current:
+        sources = steps / "prepared.npz", steps / cell.parents[1].name / "index.npz"
+        if any(each.exists() and each.stat().st_mtime > cell.stat().st_mtime for each in sources):
+            cell.unlink()
+            if not any(cell.parent.iterdir()):
+                cell.parent.rmdir()

@@ -1,0 +1,1 @@
+"""Running one script as a job."""

@@ -1,0 +1,73 @@
+"""Every use of what Snakemake does not document.
+
+pyproject.toml caps Snakemake at the last release that tests/workflow/test_internals.py has passed.
+"""
+
+from argparse import ArgumentParser, Namespace
+from base64 import urlsafe_b64decode
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+RECORDS = ".snakemake"
+
+
+def parse_command_line(options: Sequence[str]) -> tuple[ArgumentParser, Namespace]:
+    from snakemake.cli import parse_args
+
+    return parse_args(list(options))
+
+
+def run_command_line(parser: ArgumentParser, arguments: Namespace) -> bool:
+    from snakemake.cli import args_to_api
+
+    return args_to_api(arguments, parser)
+
+
+def has_config_file(workflow: Any) -> bool:
+    return bool(workflow.config_settings.configfiles)
+
+
+def is_planning(workflow: Any) -> bool:
+    """Whether this is the Snakemake that the user started, and not one on a cluster's node."""
+    return workflow.is_main_process
+
+
+def runs_jobs_here(workflow: Any) -> bool:
+    return workflow.is_main_process and not workflow.non_local_exec_or_dryrun
+
+
+def failed_logs(workflow: Any) -> list[Path]:
+    return [Path(log) for job in workflow.scheduler.failed for log in job.log]
+
+
+def force(workflow: Any, files: Iterable[str]) -> None:
+    workflow.dag.forcefiles.update(files)
+
+
+def forget_groups(workflow: Any) -> None:
+    """Snakemake caches groups across checkpoints with stale lists of jobs, and then loses some."""
+    workflow.dag.group_job_factory.cache = _Forgetful()
+
+
+def unfinished_files(records: Path) -> list[str]:
+    """The outputs of jobs that began and did not succeed.
+
+    Snakemake overlooks two kinds, and would keep what an earlier run built on them: files marked
+    as incomplete that only a checkpoint brings into its plan, and intermediate files that it
+    removed when their job failed.
+    """
+    missing = [name for name in _record_names(records / "metadata") if not Path(name).exists()]
+    return [*_record_names(records / "incomplete"), *missing]
+
+
+def _record_names(folder: Path) -> Iterator[str]:
+    """A record is named after its file, in Base64. A long name is split into folders after @."""
+    for path in folder.rglob("[!@.]*"):
+        pieces = path.relative_to(folder).parts
+        yield urlsafe_b64decode("".join(piece.removeprefix("@") for piece in pieces)).decode()
+
+
+class _Forgetful(dict):
+    def __setitem__(self, key: object, value: object) -> None:
+        pass

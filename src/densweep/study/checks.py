@@ -1,0 +1,44 @@
+"""How the shown setting holds up: against rows marked at random, on fewer rows, and on new ones."""
+
+from typing import cast
+
+import numpy as np
+
+from densweep.engine.linking.index import Index
+from densweep.engine.source import search_source
+from densweep.lesson.stream import MARKING, permutation
+from densweep.stats.significance.baseline import NEIGHBOR, Baseline, random_marking
+from densweep.stats.stability import cluster_stability, holdout, split_holdout
+from densweep.study.labels import Grouping
+from densweep.study.prepare import Prepared
+from densweep.study.results import HoldoutResult, Seeding, Stability
+from densweep.study.search import Cut, neighbor_distances
+from densweep.tables.table import Table
+
+
+def noise_baseline(index: Index, cut: Cut, seeding: Seeding) -> Baseline:
+    is_noise, seed = cut.labels < 0, seeding["seed"]
+    order = permutation(len(is_noise), seed + MARKING) if seeding["is_lesson"] else None
+    return random_marking(neighbor_distances(index, NEIGHBOR), is_noise, seed, order)
+
+
+def check_stability(
+    prepared: Prepared, grouping: Grouping, seed: int, validation: Table | None = None
+) -> Stability | None:
+    """Without validation rows, half of the table stands in for them."""
+    setting, labels = grouping.setting, grouping.labels
+    if setting is None:
+        return None
+    rows, coding = prepared.coded, prepared.preparation.coding
+    source, held = search_source(rows, coding), None
+    if validation is not None:
+        new, _ = prepared.preparation.apply(validation)
+        is_new = np.arange(len(new) + len(rows)) < len(new)
+        held = holdout(coding.stacked(new, rows), **setting, is_new=is_new)
+    elif len(rows) > 1:
+        held = split_holdout(source, **setting, labels=labels, seed=seed)
+    plain = {key: np.asarray(value).tolist() for key, value in vars(held).items()} if held else None
+    return {
+        "clusters": cluster_stability(source, **setting, labels=labels, seed=seed).tolist(),
+        "holdout": cast(HoldoutResult | None, plain),
+    }

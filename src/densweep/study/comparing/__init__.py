@@ -1,0 +1,1 @@
+"""Running the other methods, and setting them side by side."""

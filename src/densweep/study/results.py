@@ -1,0 +1,174 @@
+"""The results that stages pass on as JSON. docs/outputs.md describes those of the summary."""
+
+from typing import Any, NotRequired, TypedDict
+
+from densweep.study.prepare import ColumnChoice, RowCounts
+
+Configuration = dict[str, Any]  # the options as JSON, and for a table its file's name as `path`
+
+Bands = dict[str, float]  # a row of dependence.csv
+
+
+class Seeding(TypedDict):
+    seed: int
+    is_lesson: bool  # the lesson has its own, published, random numbers
+
+
+class Setting(TypedDict):
+    eps: float
+    min_pts: int
+
+
+class Outcome(Setting):
+    clusters: int
+    noise: int
+
+
+class Recommended(Outcome):
+    kind: str
+
+
+class GridValues(TypedDict):
+    eps: list[float]
+    min_pts: list[int]
+
+
+class SweepRow(Outcome):
+    variant: str
+    core: int
+    border: int
+    largest: int
+
+
+class Shortlist(TypedDict):
+    """What the search for a setting found, before the test has had its say."""
+
+    grid: GridValues
+    recommendations: list[Recommended]
+    fallback: Recommended | None
+    example: Setting
+    settings_tried: int
+
+
+class Decision(TypedDict):
+    verdict: str | None
+    recommended: Recommended | None
+    alternatives: list[Recommended]
+    settings_tried: int
+    labelled: Setting | None
+    shown: Setting
+
+
+class Significance(TypedDict):
+    p_value: float | None
+    reason: str | None
+    replicates: int
+    rows_tested: int
+
+
+class TestResult(Significance):
+    statistic: float | None
+    null: list[float]
+    verdict: NotRequired[str | None]  # of the separation test
+    cells: NotRequired[list[Bands]]  # of the dependence test
+
+
+class HoldoutResult(TypedDict):
+    fitted_rows: int
+    new_rows: int
+    fitted_noise: float
+    new_noise: float
+    fitted_shares: list[float]
+    new_shares: list[float]
+    agreement: float
+
+
+class Stability(TypedDict):
+    clusters: list[float]
+    holdout: HoldoutResult | None
+
+
+class DescribedCluster(TypedDict):
+    cluster: int
+    size: int
+    share: float
+    traits: str
+    rule: str
+    rule_accuracy: float
+    rule_precision: float
+    rule_recall: float
+
+
+class Explanation(TypedDict):
+    clusters: int
+    noise: int
+    largest: list[DescribedCluster]
+    typical: dict[str, list[float | str]]  # by clustered column, for each of `largest`
+    warnings: list[str]
+
+
+class MethodPlan(TypedDict):
+    k: int
+    k_from: str
+
+
+class MethodRow(TypedDict, total=False):
+    method: str
+    title: str
+    family: str
+    citation: str
+    skipped: str | None
+    parameters: dict[str, Any] | None
+    rows: int | None
+    clusters: int | None
+    noise_share: float | None
+    mean_distance_to_means: float | None
+    longest_link: float | None
+    silhouette: float | None
+    dbcv: float | None
+    truth_ari: float | None
+    rows_scored: int | None
+    noise_treatment: str | None
+    note: str | None
+
+
+class Comparison(MethodPlan):
+    methods: list[MethodRow]
+    agreement: dict[str, dict[str, float]]
+
+
+class BaselineMeans(TypedDict):
+    noise: float | None
+    random: float | None
+    all: float | None
+    random_range: list[float] | None
+
+
+class Provenance(TypedDict):
+    input: str | None
+    sha256: str | None
+    versions: dict[str, str]
+
+
+class Summary(TypedDict):
+    format_version: int
+    verdict: str | None
+    recommended: Recommended | None
+    alternatives: list[Recommended]
+    settings_tried: int
+    labelled: Outcome | None
+    shown: Setting
+    warnings: list[str]
+    rows: RowCounts
+    columns: ColumnChoice
+    metric: str
+    scale: str
+    transform: str
+    grid: GridValues
+    separation: Significance
+    dependence: Significance
+    stability: Stability | None
+    baseline: BaselineMeans
+    comparison: Comparison | None
+    configuration: Configuration
+    provenance: Provenance
