@@ -6,15 +6,19 @@ from densweep.pipeline.store import load, save
 from densweep.study.comparing.results import Result
 from densweep.study.comparing.scores import compare
 from densweep.study.prepare import Prepared
-from densweep.study.results import MethodPlan
 from densweep.tables.write import write_csv
 
 
 def main(
-    results: list[Path], prepared: Path, plan: Path, seed: int, tables: list[Path], comparison: Path
+    results: list[Path],
+    prepared: Path,
+    k: int | None,
+    seed: int,
+    tables: list[Path],
+    comparison: Path,
 ) -> None:
     found = [load(Result, path) for path in results]
-    record, frames = compare(found, load(Prepared, prepared), load(MethodPlan, plan), seed)
+    record, frames = compare(found, load(Prepared, prepared), k, seed)
     save(record, comparison)
     for frame, path in zip(frames, tables, strict=True):
         write_csv(frame, path)

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from densweep.lesson.rings import Rings
 from densweep.pipeline.store import load, save
-from densweep.study.lesson import RING_PLAN, prepare_rings
+from densweep.study.lesson import prepare_rings
 
 
-def main(rings: Path, prepared: Path, plan: Path) -> None:
+def main(rings: Path, prepared: Path) -> None:
     save(prepare_rings(load(Rings, rings)), prepared)
-    save(RING_PLAN, plan)

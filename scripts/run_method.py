@@ -6,18 +6,17 @@ from densweep.pipeline.store import load, load_optional, save
 from densweep.study.comparing.choice import Parameters
 from densweep.study.comparing.results import run_in_study
 from densweep.study.prepare import Prepared
-from densweep.study.results import MethodPlan
 from densweep.study.search import Cut
 
 
 def main(
     method: str,
     prepared: Path,
-    plan: Path,
     cut: Path | None,
     parameters: Parameters,
+    k: int | None,
     seed: int,
     result: Path,
 ) -> None:
-    used, k = load(Prepared, prepared), load(MethodPlan, plan)["k"]
+    used = load(Prepared, prepared)
     save(run_in_study(method, used, seed, k, parameters, load_optional(Cut, cut)), result)

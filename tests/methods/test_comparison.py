@@ -16,7 +16,6 @@ from densweep.methods.shared.registry import NAMES
 from densweep.pipeline.store import load, save
 from densweep.study.comparing import scores
 from densweep.study.comparing.choice import compared
-from densweep.study.comparing.plan import plan_methods
 from densweep.study.comparing.results import Result, run_method, sampled_rows
 from densweep.study.options import LessonOptions, checked
 from densweep.study.prepare import prepare
@@ -40,18 +39,9 @@ def results(monkeypatch):
     return [run_method(name, DATA, K, GIVEN.get(name, {})) for name in ("dbscan", "pam", "rock")]
 
 
-@pytest.mark.parametrize(
-    ("clusters", "given", "expected"),
-    [
-        (3, None, (3, "the recommendation")),
-        (3, 7, (7, "the configuration")),
-        (None, None, (4, "the silhouette")),
-        (300, None, (4, "the silhouette, as the recommendation has over 50")),
-    ],
-)
-def test_k_is_given_or_recommended_or_else_found_by_the_silhouette(clusters, given, expected):
-    plan = plan_methods(DATA, given, {"recommended": clusters and {"clusters": clusters}})
-    assert (plan["k"], plan["k_from"]) == expected
+@pytest.mark.parametrize(("given", "expected"), [(7, 7), (None, 4)])
+def test_k_is_given_or_else_the_methods_own_choice(given, expected):
+    assert run_method("clara", DATA, given, {}).parameters["k"] == expected
 
 
 def test_a_smaller_sample_lies_within_a_larger_one():

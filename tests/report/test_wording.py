@@ -6,11 +6,11 @@ import numpy as np
 import oracle
 import pandas as pd
 import pytest
-from densweep.lesson.numbers import sweep_numbers
 
 from densweep.report import wording
 from densweep.report.page import argument, findings, sweep_page
 from densweep.stats.describing.explain import explain_clusters
+from densweep.study.lesson import sweep_numbers
 
 LESSON = json.loads((oracle.CASES / "lesson.json").read_text())
 MEANS = LESSON["fifth_neighbor"] | {"random_range": [0.88, 1.05]}

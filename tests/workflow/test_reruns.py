@@ -96,7 +96,7 @@ def test_each_method_is_scored_against_the_truth_and_timed_apart(finished):
 
 
 def pieces(results):
-    patterns = "cells/**/*", "steps/separation/*", "steps/methods/*"
+    patterns = "cells/**/*", "steps/separation/*", "steps/methods/pam.npz"
     return {path: at for each in patterns for path, at in written_at(results, each).items()}
 
 

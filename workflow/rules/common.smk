@@ -70,6 +70,10 @@ VARIANTS = option(lambda study: study.variants)
 FOCUS = option(lambda study: study.setting_in_focus)
 
 
+def given_k(wildcards):
+    return json.dumps(PLAN.k(wildcards.study))
+
+
 def grid(study):
     """Where the config gives none, asking for it makes a rule wait for the checkpoint."""
     if given := PLAN.given_grid(study):

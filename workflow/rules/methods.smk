@@ -1,38 +1,15 @@
 # Would another method do better? Here {study} may also be the folder of the lesson's rings.
 
-METHOD_PLAN = "{study}/steps/method_plan.json"
 METHOD_RESULT = "{study}/steps/methods/{method}.npz"
 COMPARISON = "{study}/steps/comparison.json"
 
 
-rule plan_methods:
-    """The number of clusters: from the recommendation, else from the silhouette."""
-    input:
-        prepared=PREPARED,
-        decision=DECISION,
-    output:
-        plan=METHOD_PLAN,
-    log:
-        "{study}/steps/logs/plan_methods.log",
-    group:
-        "methods"
-    conda:
-        SHELL
-    resources:
-        **needs(600, cell=20),
-    params:
-        k=option(lambda study: study.k),
-    shell:
-        job("plan_methods", input="prepared decision", output="plan", params="k")
-
-
 rule ring_inputs:
-    """The rings, in the files that a study's rows have."""
+    """The rings, prepared as a study's rows are."""
     input:
         rings=f"{PLAN.lesson}/steps/rings.json",
     output:
         prepared=PREPARED,
-        plan=METHOD_PLAN,
     log:
         "{study}/steps/logs/ring_inputs.log",
     wildcard_constraints:
@@ -44,14 +21,13 @@ rule ring_inputs:
     resources:
         **needs(400),
     shell:
-        job("ring_inputs", input="rings", output="prepared plan")
+        job("ring_inputs", input="rings", output="prepared")
 
 
 rule run_method:
     """One method, on a sample if the table is too large for it."""
     input:
         prepared=PREPARED,
-        plan=METHOD_PLAN,
         cut=lambda wildcards: (
             REAL_CUT if wildcards.method == "dbscan" and wildcards.study != PLAN.rings else []
         ),
@@ -72,13 +48,14 @@ rule run_method:
     params:
         method_code=lambda wildcards: code_digest(METHOD_FILES[wildcards.method]),
         parameters=lambda wildcards: json.dumps(PLAN.parameters(**wildcards)),
+        k=given_k,
         seed=SEED,
     shell:
         job(
             "run_method",
-            input="prepared plan cut",
+            input="prepared cut",
             output="result",
-            params="parameters seed",
+            params="parameters k seed",
             wildcards="method",
         )
 
@@ -88,7 +65,6 @@ rule compare_methods:
     input:
         results=method_results,
         prepared=PREPARED,
-        plan=METHOD_PLAN,
     output:
         tables=[
             reported("{study}/methods.csv", "methods_table", "Methods"),
@@ -107,11 +83,12 @@ rule compare_methods:
     resources:
         **needs(800, row=400, cell=20),
     params:
+        k=given_k,
         seed=SEED,
     shell:
         job(
             "compare_methods",
-            input="results prepared plan",
+            input="results prepared",
             output="tables comparison",
-            params="seed",
+            params="k seed",
         )

@@ -17,6 +17,7 @@ from densweep.stats.overlap import cluster_sizes
 
 EPS, MIN_PTS = 0.6, 4
 SETTING = {"eps": EPS, "min_pts": MIN_PTS}
+RING_COUNT = 2
 _ROUNDS = 60
 
 
@@ -64,7 +65,7 @@ def _kmeans(points: np.ndarray, seed: int) -> np.ndarray:
     from scipy.cluster.vq import kmeans2  # here, because the Snakefile imports this module
 
     draws = stream(seed + KMEANS_START)
-    starts = points[[int(next(draws) * len(points)) for _ in range(2)]]
+    starts = points[[int(next(draws) * len(points)) for _ in range(RING_COUNT)]]
     with warnings.catch_warnings(action="ignore"):  # two equal starts leave one empty for a round
         return kmeans2(points, starts, iter=_ROUNDS, minit="matrix")[1]
 

@@ -12,8 +12,7 @@ from densweep.engine.workers import available_threads
 from densweep.notebook.progress import progress
 from densweep.stats.significance.replicates import one_blas_thread
 from densweep.study.checks import check_stability, noise_baseline
-from densweep.study.comparing.plan import plan_methods
-from densweep.study.comparing.results import Result, method_data, run_in_study
+from densweep.study.comparing.results import Result, run_in_study
 from densweep.study.comparing.scores import MethodTables, compare
 from densweep.study.decision import decide, shortlist_settings
 from densweep.study.explanation import explain
@@ -69,12 +68,11 @@ def run_stages(table: Table, options: TableOptions) -> Results:
         begin("Comparing methods")
         methods, comparison, tables = [], None, None
         if options.compared:
-            plan = plan_methods(method_data(prepared, seed), options.k, decision)
             methods = [
-                run_in_study(name, prepared, seed, plan["k"], given, cut)
+                run_in_study(name, prepared, seed, options.k, given, cut)
                 for name, given in options.compared.items()
             ]
-            comparison, tables = compare(methods, prepared, plan, seed)
+            comparison, tables = compare(methods, prepared, options.k, seed)
 
     findings = Findings(
         prepared.record,

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from densweep.lesson.rings import RING_COUNT
 from densweep.lesson.rings import SETTING as RING_SETTING
 from densweep.pipeline.config import Config, LessonEntry, TableEntry
 from densweep.pipeline.digests import file_digest
@@ -72,6 +73,9 @@ class Plan:
     def bundles(self, study: str) -> list[list[tuple[int, int]]]:
         batches = self.batches(study)
         return [batches[start : start + _BUNDLE] for start in range(0, len(batches), _BUNDLE)]
+
+    def k(self, study: str) -> int | None:
+        return RING_COUNT if study == self.rings else self[study].k
 
     def parameters(self, study: str, method: str) -> Parameters:
         fixed = RING_SETTING if (study, method) == (self.rings, "dbscan") else {}

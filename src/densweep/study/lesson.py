@@ -12,11 +12,9 @@ from densweep.lesson.subscribers import MEASURES, split
 from densweep.stats.overlap import cluster_sizes
 from densweep.stats.significance.baseline import Baseline
 from densweep.study.prepare import Prepared, prepare
-from densweep.study.results import MethodPlan, SweepRow
+from densweep.study.results import SweepRow
 from densweep.study.search import Cut
 from densweep.tables.table import Table
-
-RING_PLAN: MethodPlan = {"k": 2, "k_from": "the number of rings"}
 
 
 def prepare_rings(rings: Rings) -> Prepared:
@@ -37,7 +35,7 @@ def published_numbers(
         "table": _table_numbers(columns, seed),
         "focus": _focus_numbers(focus.labels, **focus.setting),
         "fifth_neighbor": baseline["means"],
-        **_sweep_numbers(sweep),
+        **sweep_numbers(sweep),
         "rings": rings["scores"],
     }
 
@@ -57,7 +55,7 @@ def _focus_numbers(labels: np.ndarray, eps: float, min_pts: int) -> dict[str, ob
     return {"eps": eps, "min_pts": min_pts, "clusters": len(sizes), "noise": noise, "sizes": sizes}
 
 
-def _sweep_numbers(sweep: Sequence[Mapping[str, Any]]) -> dict[str, object]:
+def sweep_numbers(sweep: Sequence[Mapping[str, Any]]) -> dict[str, object]:
     real, shuffled = ([row for row in sweep if row["variant"] == v] for v in ("real", "shuffled"))
     cells = [
         {key: row[key] for key in ("eps", "min_pts", "clusters", "noise")}

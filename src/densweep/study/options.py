@@ -121,7 +121,7 @@ class Options(Section):
         default=None,
         ge=1,
         description="The number of clusters for the methods that need one. "
-        "Default: as recommended, or else by the silhouette.",
+        "Default: each chooses its own.",
     )
 
     @field_validator("focus", mode="before")

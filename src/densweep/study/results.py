@@ -107,11 +107,6 @@ class Explanation(TypedDict):
     warnings: list[str]
 
 
-class MethodPlan(TypedDict):
-    k: int
-    k_from: str
-
-
 class MethodRow(TypedDict, total=False):
     method: str
     title: str
@@ -132,7 +127,9 @@ class MethodRow(TypedDict, total=False):
     note: str | None
 
 
-class Comparison(MethodPlan):
+class Comparison(TypedDict):
+    k: int | None
+    k_from: str
     methods: list[MethodRow]
     agreement: dict[str, dict[str, float]]
 

@@ -67,7 +67,7 @@ def method_data(prepared: Prepared, seed: int) -> Data:
 
 
 def run_in_study(
-    name: str, prepared: Prepared, seed: int, k: int, given: Parameters, shown: Cut | None
+    name: str, prepared: Prepared, seed: int, k: int | None, given: Parameters, shown: Cut | None
 ) -> Result:
     """Unless it is given parameters of its own, DBSCAN is compared as it is `shown`."""
     data = method_data(prepared, seed)
@@ -80,12 +80,12 @@ def run_in_study(
     return run_method(name, data, k, given)
 
 
-def run_method(name: str, data: Data, k: int, given: Parameters) -> Result:
+def run_method(name: str, data: Data, k: int | None, given: Parameters) -> Result:
     """A method that cannot run is skipped with the reason, so that the study still ends."""
     method = method_named(name)
     if refusal := method.needs.refusal(data.metric):
         return _skipped(name, refusal)
-    if "k" in method.parameters and given.keys().isdisjoint(_IN_PLACE_OF_K):
+    if k and "k" in method.parameters and given.keys().isdisjoint(_IN_PLACE_OF_K):
         given = {"k": k} | given
     rows = sampled_rows(data.rows, max(method.most_rows(data), SCORED_ROWS), data.seed)
     try:

@@ -20,7 +20,7 @@ from densweep.study.comparing.results import (
     sampled_rows,
 )
 from densweep.study.prepare import Prepared
-from densweep.study.results import Comparison, MethodPlan, MethodRow
+from densweep.study.results import Comparison, MethodRow
 
 UNKNOWN = -1  # the truth of a row that has none
 NOISE_TREATMENT = (
@@ -43,13 +43,14 @@ class MethodTables(NamedTuple):
 
 
 def compare(
-    results: list[Result], prepared: Prepared, plan: MethodPlan, seed: int
+    results: list[Result], prepared: Prepared, k: int | None, seed: int
 ) -> tuple[Comparison, MethodTables]:
     everyone, prepared = in_reading_order(results), prepared.tamed()
     ran = [result for result in everyone if not result.skipped]
     described = describe_methods(everyone, method_data(prepared, seed), prepared.truth)
     pairs = agreements(ran)
-    return {**plan, "methods": described, "agreement": pairs}, MethodTables(
+    k_from = "the configuration" if k else "each method itself"
+    return {"k": k, "k_from": k_from, "methods": described, "agreement": pairs}, MethodTables(
         methods_table(described, has_truth=prepared.truth.size > 0),
         pd.DataFrame(pairs).reset_index(names="method"),
         labels_table(ran, prepared.is_used),
