@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from test_metrics import matrix_of
@@ -14,7 +15,7 @@ FRAMES = {
     "objects": lambda columns: pd.DataFrame(columns, dtype=object),
     "arrow-backed": lambda columns: pa.table(columns).to_pandas(types_mapper=pd.ArrowDtype),
     "arrow": pa.table,
-    "polars": lambda columns: pytest.importorskip("polars").DataFrame(columns),
+    "polars": pl.DataFrame,
 }
 AMOUNTS = {
     "integer": int,
