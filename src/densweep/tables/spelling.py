@@ -21,7 +21,7 @@ from densweep.tables.reading.units import shared_unit
 
 __all__ = ["MISSING_TEXT", "Spelling"]
 
-_SAMPLED_CELLS = 500
+_SAMPLED_CELLS, _RUN_CELLS = 500, 10  # to take single cells, Arrow would copy the whole column
 _CODE = r"^(0\d+|\+\d{9,}|-?\d{16,}|\d+E\d+|\d\d+e\d+)$"
 
 
@@ -144,8 +144,9 @@ def other_mark(decimal: str) -> str:
 def _sampled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if len(cells) <= _SAMPLED_CELLS:
         return cells
-    rows = np.sort(np.random.default_rng(0).choice(len(cells), _SAMPLED_CELLS, replace=False))
-    return cells.take(rows)
+    starts = np.linspace(0, len(cells) - _RUN_CELLS, _SAMPLED_CELLS // _RUN_CELLS, dtype=int)
+    runs = [chunk for start in starts for chunk in cells.slice(start, _RUN_CELLS).chunks]
+    return pa.chunked_array([pa.concat_arrays(runs)])
 
 
 def _is_missing(cells: pa.ChunkedArray) -> np.ndarray:
