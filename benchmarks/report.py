@@ -14,6 +14,7 @@ import limits
 import methods
 import needs
 import page
+import reading
 from threadpoolctl import threadpool_info
 
 import workflow
@@ -40,7 +41,7 @@ def machine():
 
 def sections(data):
     found = {"machine": machine}
-    for module in engine, limits, workflow, interfaces, needs, page:
+    for module in engine, limits, reading, workflow, interfaces, needs, page:
         found |= module.SECTIONS
     if data:
         found |= {name: partial(measure, data) for name, measure in methods.SECTIONS.items()}

@@ -4,18 +4,21 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 import psutil
-from timing import duration, judged, table
-from workloads import blobs, subscribers
+from timing import duration, judged, seconds, table
+from workloads import blobs
 
+import densweep
 from densweep.cli.launch import snakefile
 
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "-j", "2"]
 RUN = [Path(sys.executable).with_name("densweep"), "run", "-o", "out"]
-QUICK = ["--methods", "none", "--replicates", "0"]
+ANALYZE = [sys.executable, "-c", "import sys, densweep; densweep.analyze(sys.argv[1])"]
 YARDSTICK = f"""
 rule all:
     input: expand("{{job}}.done", job=range(50))
@@ -26,25 +29,30 @@ rule job:
 
 
 def run(command, repeats):
-    """The best wall time, and the most memory that all of the run's processes held at once."""
+    """The best wall time; and in that run, the most memory held at once and the disk left in use."""
     results = []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
-            started, peak = time.perf_counter(), 0
+            started = time.perf_counter()
             process = psutil.Popen(command, cwd=folder, stdout=log, stderr=log)
-            while True:
-                try:
-                    status = process.wait(0.1)
-                    break
-                except psutil.TimeoutExpired:
-                    peak = max(
-                        peak, sum(map(_resident, [process, *process.children(recursive=True)]))
-                    )
+            watcher = ThreadPoolExecutor(1).submit(_peak_memory, process)
+            status = process.wait()
+            elapsed, peak = time.perf_counter() - started, watcher.result()
             if status:
                 log.seek(0)
                 raise subprocess.SubprocessError(log.read().decode()[-2000:])
-            results.append((time.perf_counter() - started, peak / 2**30))
+            files = {path.stat().st_ino: path.stat().st_size for path in Path(folder).rglob("*")}
+            results.append((elapsed, peak / 2**30, sum(files.values()) / 1e6))
     return min(results)
+
+
+def _peak_memory(process):
+    peak = 0
+    with suppress(psutil.NoSuchProcess):
+        while True:
+            peak = max(peak, sum(map(_resident, [process, *process.children(recursive=True)])))
+            time.sleep(0.25)
+    return peak
 
 
 def _resident(process):
@@ -56,7 +64,7 @@ def _resident(process):
 
 def saved(points, path):
     frame = pd.DataFrame(points).add_prefix("x")
-    frame.to_parquet(path) if path.suffix == ".parquet" else frame.round(5).to_csv(
+    frame.to_parquet(path) if path.suffix == ".parquet" else frame.round(4).to_csv(
         path, index=False
     )
     return path
@@ -68,31 +76,29 @@ def workflow():
         (folder / "Snakefile").write_text(YARDSTICK)
         small = saved(blobs(1000, 6), folder / "small.csv")
         large = saved(blobs(1_000_000, 6), folder / "large.csv")
-        stepped = saved(subscribers(1_000_000), folder / "stepped.csv")
-        huge = saved(blobs(10_000_000, 2), folder / "huge.parquet")
         lesson = [*SNAKEMAKE, "-s", snakefile(), "--config", "tables={}"]
         cases = {  # command, repeats, target
             "`snakemake -j 2 lesson`": ([*SNAKEMAKE, "lesson", *lesson[len(SNAKEMAKE) :]], 3, 3),
             "`snakemake -j 2`": (lesson, 2, 12),
-            "1,000 x 6 CSV, no tests": ([*RUN, small, *QUICK], 3, 4),
-            "1,000 x 6 CSV": ([*RUN, small], 2, None),
-            "1,000,000 x 6 CSV of blobs, no tests": ([*RUN, large, *QUICK], 1, 30),
-            "1,000,000 x 6 CSV like the lesson's, no tests": ([*RUN, stepped, *QUICK], 1, 30),
-            "1,000,000 x 6 CSV of blobs": ([*RUN, large], 1, None),
-            "10,000,000 x 2 Parquet": ([*RUN, huge], 1, None),
+            "`densweep run`, 1,000 x 6 CSV": ([*RUN, small], 3, 2),
+            "`densweep run`, 1,000,000 x 6 CSV": ([*RUN, large], 1, 6),
+            "`analyze` with its imports, 1,000 x 6": ([*ANALYZE, small], 3, None),
+            "`analyze` with its imports, 1,000,000 x 6": ([*ANALYZE, large], 1, 3),
         }
-        yardstick, _ = run([*SNAKEMAKE, "-s", folder / "Snakefile"], 3)
-        rows = [["the 50 jobs", duration(yardstick), "1x", "", ""]]
+        floor = run([*SNAKEMAKE, "-s", folder / "Snakefile"], 3)[0]
+
+        def row(case, elapsed, target):
+            ratio = judged(f"{elapsed / floor:.1f}x", not target or elapsed <= target * floor)
+            return [case, duration(elapsed), ratio, f"{target}x" if target else ""]
+
+        rows = [[*row("the 50 jobs", floor, None), "", ""]]
         for case, (command, repeats, target) in cases.items():
-            elapsed, peak = run(command, repeats)
-            ratio = judged(
-                f"{elapsed / yardstick:.1f}x", not target or elapsed <= target * yardstick
-            )
-            rows.append(
-                [case, duration(elapsed), ratio, f"{target}x" if target else "", f"{peak:.1f} GiB"]
-            )
+            elapsed, peak, disk = run(command, repeats)
+            rows.append([*row(case, elapsed, target), f"{peak:.1f} GiB", f"{disk:,.0f} MB"])
             print(*rows[-1], file=sys.stderr)
-    return table(["Run", "Time", "Against the 50 jobs", "Target", "Peak memory"], rows)
+        again = seconds(lambda: densweep.analyze(small), patience=30)
+        rows.append([*row("`analyze` in a warm process, 1,000 x 6", again, 0.6), "", ""])
+    return table(["Run", "Time", "Against the 50 jobs", "Target", "Peak memory", "Disk"], rows)
 
 
 SECTIONS = {"workflow": workflow}

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -24,30 +23,6 @@ from densweep.tables.table import Table
 _FORMULA = r"^\s*[-+=@]|^[\t\r]"
 # A sign alone, or before a number.
 _HARMLESS = r"^[-+]?\p{Sc}?([\d.,]+([eE][-+]?\d+)?( ?[%\p{Sc}])?)?$"
-
-
-def labelled(
-    frame: pd.DataFrame, is_used: np.ndarray, labels: np.ndarray, is_core: np.ndarray | None
-) -> pd.DataFrame:
-    """With no `is_core`, there are no clusters to have a role in."""
-    cluster = np.zeros(len(frame), np.int32)
-    role = np.zeros(len(frame), np.int8)
-    cluster[is_used] = labels
-    role[is_used] = -1 if is_core is None else np.where(is_core, 1, np.where(labels < 0, 3, 2))
-    roles = pd.Categorical.from_codes(role, ["excluded", "core", "border", "noise"]).astype(
-        "string"
-    )
-    return with_columns(frame, cluster=pd.arrays.IntegerArray(cluster, ~is_used), role=roles)
-
-
-def with_columns(frame: pd.DataFrame, **added: object) -> pd.DataFrame:
-    """An input column of the same name is kept under another."""
-    for name in added.keys() & set(frame.columns):
-        other = f"input_{name}"
-        while other in frame:
-            other = f"input_{other}"
-        frame = frame.rename(columns={name: other})
-    return frame.assign(**added)
 
 
 def with_results(table: Table, clustered: Sequence[str], added: dict[str, pa.Array]) -> pa.Table:
