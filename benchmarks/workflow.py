@@ -29,7 +29,7 @@ rule job:
 
 
 def run(command, repeats):
-    """The best wall time; and in that run, the most memory held at once and the disk left in use."""
+    """The best wall time, and that run's peak memory and disk."""
     results = []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
