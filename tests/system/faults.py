@@ -9,6 +9,8 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
+
 DENSWEEP = Path(sys.executable).with_name("densweep")
 FILE, OUT = "my shops.csv", "out put"
 ENTRY = {"min_pts": 5, "replicates": 0, "methods": "none"}
@@ -30,6 +32,20 @@ def with_fault(script, kind, flag="unused"):
     paths = [str(Path(__file__).with_name("saboteur")), os.environ.get("PYTHONPATH")]
     path = os.pathsep.join(filter(None, paths))
     return os.environ | {"FAULT": f"{script} {kind} {flag}", "PYTHONPATH": path}
+
+
+def survivors(process, seconds=30):
+    """What still runs in the session that the process started, whoever its parent now is."""
+    deadline = time.monotonic() + seconds
+    while True:
+        found = []
+        for each in psutil.process_iter():
+            with suppress(ProcessLookupError, psutil.NoSuchProcess):
+                if os.getsid(each.pid) == process.pid and each.status() != psutil.STATUS_ZOMBIE:
+                    found.append(each)
+        if not found or time.monotonic() > deadline:
+            return sorted(found, key=psutil.Process.create_time)
+        time.sleep(0.1)
 
 
 @contextmanager

@@ -9,9 +9,10 @@ import sys
 
 import psutil
 import pytest
-from faults import CONFIG, DENSWEEP, OUT, RUN, hanging, results, with_fault
+from faults import CONFIG, DENSWEEP, OUT, RUN, hanging, results, survivors, with_fault
 from running import ROOT, densweep, snakemake
 
+SERVER = "densweep.pipeline.jobs.server"  # and each job that is forked from it
 STOPS = {
     "Ctrl-C": (os.killpg, signal.SIGINT),
     "SIGTERM": (os.kill, signal.SIGTERM),
@@ -59,6 +60,18 @@ def test_a_rerun_killed_at_every_stage_changes_nothing_until_it_ends(outdated, e
         assert results(outdated / OUT) == before, script
     densweep(outdated, *RUN)
     assert results(outdated / OUT) == expected
+
+
+@pytest.mark.parametrize("how", [*STOPS, "a killed job"])
+def test_no_process_outlives_the_command(fresh, how):
+    with hanging([DENSWEEP, *RUN], fresh, "read_table") as process:
+        _, job = (each for each in survivors(process, 0) if SERVER in each.cmdline())
+        if how in STOPS:
+            stop(process, how)
+        else:
+            job.kill()
+            assert process.wait(60) == 1
+        assert survivors(process) == []
 
 
 def test_the_jobs_end_with_the_command_and_one_core_gives_the_bytes_of_two(fresh, expected):
