@@ -15,8 +15,16 @@ from densweep.study.layout import existing_results
 # This SLURM keeps no accounts, and its jobs are short.
 POLLING = ["--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "2"]
 
+DENSWEEP = [Path(sys.executable).with_name("densweep"), "run", "shops.csv", "-o", "out", "--"]
+DENSWEEP += ["--workflow-profile", "slurm", *POLLING]
+SNAKEMAKE = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", *POLLING]
+SNAKEMAKE += ["--workflow-profile", ROOT / "workflow/profiles/slurm"]
+either_driver = pytest.mark.parametrize(
+    "command", [DENSWEEP, SNAKEMAKE], ids=["densweep", "snakemake"]
+)
 
-def on_slurm(folder, *command, env=None):
+
+def on_slurm(folder, *command, env=None, seconds=1200):
     """The finished process, and SLURM's record of each submission."""
     state = folder / "slurm"
     process = subprocess.run(
@@ -25,11 +33,30 @@ def on_slurm(folder, *command, env=None):
         env=env,
         capture_output=True,
         text=True,
-        timeout=1200,
+        timeout=seconds,
     )
     assert (state / "finished.txt").exists(), process.stdout + process.stderr
     lines = (state / "finished.txt").read_text().splitlines()
     return process, [dict(re.findall(r"(\w+)=([^ ,=]+)(?=[ ,])", line)) for line in lines]
+
+
+def with_mocks(folder, **scripts):
+    """An environment in which these shell scripts stand in for SLURM's commands."""
+    (folder / "bin").mkdir()
+    for name, script in scripts.items():
+        (folder / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / "bin" / name).chmod(0o755)
+    return os.environ | {"PATH": f"{folder / 'bin'}:{os.environ['PATH']}"}
+
+
+def refusal(folder, command, *resources, **mocks):
+    """The line with which a run ends whose first submission is refused."""
+    command, env = [*command, "--default-resources", *resources], with_mocks(folder, **mocks)
+    process, jobs = on_slurm(folder, *command, env=env, seconds=90)
+    assert (process.returncode, jobs) == (1, [])
+    (line,) = {line for line in process.stderr.splitlines() if line.startswith("densweep failed")}
+    assert line.startswith("densweep failed: the cluster refused a job: ")
+    return line
 
 
 def contents(folder):
@@ -44,14 +71,16 @@ def folder(tmp_path):
 
 def test_a_default_study_equals_a_local_one_in_twenty_submissions(folder):
     densweep(folder, "run", "shops.csv", "-o", "local")
-    command = [Path(sys.executable).with_name("densweep"), "run", "shops.csv", "-o", "cluster"]
-    process, jobs = on_slurm(folder, *command, "--", "--workflow-profile", "slurm", *POLLING)
+    numbers = ["--default-resources", "slurm_account=012345", "slurm_partition=2024"]
+    env = with_mocks(folder, sacctmgr="echo 012345; echo 12345; echo 24690")
+    process, jobs = on_slurm(folder, *DENSWEEP, *numbers, env=env)
     assert process.returncode == 0, process.stdout + process.stderr
     assert {job["JobState"] for job in jobs} == {"COMPLETED"}
+    assert {(job["Account"], job["Partition"]) for job in jobs} == {("012345", "2024")}
     assert 5 <= len(jobs) <= 20
     assert max(int(job["cpu"]) for job in jobs) == 8
     assert len(contents(folder / "local")) > 60
-    assert contents(folder / "cluster") == contents(folder / "local")
+    assert contents(folder / "out") == contents(folder / "local")
 
 
 def test_the_lesson_and_many_tables_run_in_one_invocation(folder):
@@ -67,11 +96,7 @@ def test_the_lesson_and_many_tables_run_in_one_invocation(folder):
     snakemake(folder, {"lesson": lesson, "tables": tables})
     local = shutil.move(folder / "results", folder / "local")
     shutil.rmtree(folder / ".snakemake")
-    process, jobs = on_slurm(
-        folder,
-        *(sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", *POLLING),
-        *("--workflow-profile", ROOT / "workflow/profiles/slurm", "--configfile", "study.json"),
-    )
+    process, jobs = on_slurm(folder, *SNAKEMAKE, "--configfile", "study.json")
     assert process.returncode == 0, process.stderr
     assert {job["JobState"] for job in jobs} == {"COMPLETED"}
     for name in "lesson", *tables:
@@ -94,3 +119,22 @@ def test_from_a_wheel_a_failed_job_is_retried_with_more_and_says_why(folder):
     assert "there is no column 'knid'; did you mean 'kind'?" in process.stderr
     first, second = ([int(job["TimeLimit"]), int(job["mem"].rstrip("M"))] for job in jobs)
     assert second == [2 * each for each in first]
+
+
+@either_driver
+def test_a_wrong_account_is_named(folder, command):
+    line = refusal(folder, command, "slurm_account=phisics", sacctmgr="echo physics")
+    assert line.endswith("account phisics appears to be invalid. Available accounts: physics")
+
+
+def test_a_wrong_partition_gets_slurms_own_message(folder):
+    assert "invalid partition specified: 7" in refusal(folder, DENSWEEP, "slurm_partition=7")
+
+
+@either_driver
+def test_a_quota_of_slurms_is_not_taken_for_a_full_disk(folder, command):
+    """The mock also shows what it was asked for."""
+    sbatch = 'echo "sbatch: error: Disk quota exceeded" >&2; echo " $*" | grep -o " -A.* -t" >&2'
+    numbers = "slurm_account=012345", "slurm_partition=2024-1"
+    line = refusal(folder, command, *numbers, sacctmgr="echo 012345", sbatch=f"{sbatch}; exit 1")
+    assert "sbatch: error: Disk quota exceeded -A 012345 -p 2024-1 -t" in line

@@ -40,6 +40,7 @@ SchedulerParameters=batch_sched_delay=0
 ReturnToService=2
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=8 RealMemory=32000
 PartitionName=main Nodes=localhost Default=YES
+PartitionName=2024 Nodes=localhost
 CONF
 
 mungekey --create --keyfile /run/munge.key

@@ -13,6 +13,7 @@ from typing import IO, Any
 from tqdm import tqdm
 
 from densweep.errors import BAD_INPUT, FAILED, InputError
+from densweep.pipeline.jobs.failures import REFUSED
 from densweep.pipeline.store import save
 from densweep.sources import PACKAGE
 from densweep.study.layout import STEPS
@@ -39,12 +40,16 @@ def snakefile() -> Path:
 def launch(config: dict[str, Any], folder: Path, options: Sequence[str], lock: IO[str]) -> str:
     """Return what Snakemake printed."""
     save(config, folder / STEPS / CONFIG)
-    log_path = folder / STEPS / "snakemake.log"
+    with _started(folder, options, lock) as process:
+        return follow(process, folder / STEPS / "snakemake.log")
+
+
+def follow(process: subprocess.Popen, log_path: Path) -> str:
+    """Show Snakemake's progress until it ends. Return what it printed, or raise its failure."""
     lines = []
     with (
         log_path.open("w", encoding="utf-8", buffering=1) as log,
         tqdm(total=1, desc="Working", leave=False, disable=None, bar_format=_BAR) as bar,
-        _started(folder, options, lock) as process,
     ):
         for line in process.stdout or ():
             log.write(line)
@@ -82,9 +87,11 @@ def _failure(lines: list[str], status: int, log_path: Path) -> Exception:
     def said(prefix: str) -> list[str]:
         return [line.removeprefix(prefix).strip() for line in lines if line.startswith(prefix)]
 
-    if refusals := said(BAD_INPUT):
-        return InputError(refusals[0])
+    if mistakes := said(BAD_INPUT):
+        return InputError(mistakes[0])
     printed = "".join(lines)
+    if REFUSED in printed:  # SLURM's message may speak of a quota, which is not the disk's
+        return JobError(f"{said(FAILED)[0]}\nThe full log is {log_path}")
     for number in errno.ENOSPC, errno.EDQUOT:
         if os.strerror(number) in printed:
             return OSError(number, os.strerror(number))

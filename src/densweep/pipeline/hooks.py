@@ -22,10 +22,12 @@ def before_planning(workflow: Any, plan: Plan) -> None:
     else:
         server.stop()
         internals.forget_groups(workflow)
+        internals.keep_names_as_typed(workflow)
+        internals.note_refusals()
 
 
 def after_failure(workflow: Any) -> None:
-    for cause in failures.causes(internals.failed_logs(workflow)):
+    for cause in failures.causes(internals.failed_logs(workflow), internals.refusals(workflow)):
         print(cause, file=sys.stderr)
 
 

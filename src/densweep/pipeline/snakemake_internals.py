@@ -3,6 +3,8 @@
 pyproject.toml caps Snakemake at the last release that tests/workflow/test_internals.py has passed.
 """
 
+import re
+import sys
 from argparse import ArgumentParser, Namespace
 from base64 import urlsafe_b64decode
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 RECORDS = ".snakemake"
+_NAMING_RESOURCES = ("slurm_account", "slurm_partition", "slurm_cluster", "qos", "constraint")
+_refusals: dict[object, str | None] = {}  # why each failed job's last attempt was not submitted
 
 
 def parse_command_line(options: Sequence[str]) -> tuple[ArgumentParser, Namespace]:
@@ -38,7 +42,43 @@ def runs_jobs_here(workflow: Any) -> bool:
 
 
 def failed_logs(workflow: Any) -> list[Path]:
-    return [Path(log) for job in workflow.scheduler.failed for log in job.log]
+    started = [job for job in workflow.scheduler.failed if not _refusals.get(job)]
+    return [Path(log) for job in started for log in job.log]
+
+
+def refusals(workflow: Any) -> list[str]:
+    """What the cluster said of each job that it would not take."""
+    return [said for job in workflow.scheduler.failed if (said := _refusals.get(job))]
+
+
+def note_refusals() -> None:
+    """Snakemake drops the message with which a group fails.
+
+    The SLURM plugin also reads `job.rule.name` before it reports a bad account. A group has no
+    rule, so the report is lost in a thread, and the run waits for ever.
+    """
+    from snakemake.jobs import GroupJob
+    from snakemake_interface_executor_plugins.executors.remote import RemoteExecutor
+
+    report = RemoteExecutor.report_job_error
+
+    def noting(self: Any, job_info: Any, msg: str | None = None, **details: Any) -> None:
+        _refusals[job_info.job] = None if job_info.external_jobid else msg
+        report(self, job_info, msg, **details)
+
+    RemoteExecutor.report_job_error = noting
+    GroupJob.rule = property(lambda group: group)
+
+
+def keep_names_as_typed(workflow: Any) -> None:
+    """Snakemake reads the account 0123 as a number, and sums it over the jobs of a group."""
+    for name in _NAMING_RESOURCES:
+        digits = re.findall(rf"\b{name}=(\d+)(?!\S)", " ".join(sys.argv))
+        typed = {str(int(each)): each for each in digits}
+        for rule in workflow.rules:
+            given = str(rule.resources.get(name).raw)
+            if re.fullmatch(r"\d[\d.e_-]*", given):  # 2024-1 would be subtracted
+                rule.resources[name] = typed.get(given, given)
 
 
 def force(workflow: Any, files: Iterable[str]) -> None:
