@@ -5,7 +5,7 @@ UV := $(BIN)/uv
 UV_VERSION := 0.14.0
 INSTALLED := .venv/installed
 
-.PHONY: all test test-browser test-system test-cluster lint format benchmark lock
+.PHONY: all test test-browser test-system test-cluster test-versions lint format benchmark lock
 
 all: $(INSTALLED)
 	$(BIN)/snakemake --cores $(JOBS)
@@ -26,6 +26,10 @@ test-system: $(INSTALLED)
 test-cluster: $(INSTALLED)
 	$(UV) pip install --quiet --python .venv --constraint requirements.lock snakemake-executor-plugin-slurm
 	$(BIN)/pytest tests/cluster
+
+# A study at the lowest and at the newest versions that pyproject.toml allows.
+test-versions: $(INSTALLED)
+	$(BIN)/pytest -n 2 --dist load tests/versions
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
