@@ -19,11 +19,14 @@ from densweep.methods.shared.registry import FILES as METHODS
 UV = Path(sys.executable).with_name("uv")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 OLDEST_PYTHON = PROJECT["requires-python"].removeprefix(">=")
+NEWEST_PYTHON = os.environ.get("NEWEST_PYTHON", sys.executable)
 IN_PYTHON = """
 import densweep
 study = densweep.analyze("shops.xlsx")
 study.save("python")
 study.predict("shops.csv").to_csv("python.csv")
+estimator = densweep.DBSCAN(eps=1.5, min_samples=3).fit([[0], [1], [9]], sample_weight=[2, 1, 1])
+assert estimator.predict([[0.5], [9]]).tolist() == [0, -1]
 """
 
 
@@ -51,7 +54,7 @@ def floors():
 @pytest.mark.parametrize("resolution", ["lowest-direct", "highest"])
 def test_a_default_study(tmp_path, monkeypatch, resolution):
     is_lowest = resolution == "lowest-direct"
-    installed = install(tmp_path, OLDEST_PYTHON if is_lowest else sys.executable, resolution)
+    installed = install(tmp_path, OLDEST_PYTHON if is_lowest else NEWEST_PYTHON, resolution)
     if is_lowest:
         assert {name: installed[name] for name, _ in floors()} == dict(floors())
     if installed["numba"] != Version(version("numba")):  # or the checkout's kernels serve
