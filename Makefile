@@ -7,8 +7,9 @@ INSTALLED := .venv/installed
 
 .PHONY: all test test-browser test-system test-cluster test-versions lint format benchmark lock
 
+# Snakemake, with a progress bar. Its log goes to results/snakemake.log.
 all: $(INSTALLED)
-	$(BIN)/snakemake --cores $(JOBS)
+	$(BIN)/python -m densweep.cli.make --cores $(JOBS)
 
 test: lint
 	$(BIN)/pytest -n auto
