@@ -1,5 +1,6 @@
 """What the workflow does around its jobs: before they are planned, and when the run has ended."""
 
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,15 @@ def after_success(plan: Plan) -> None:
             if name not in plan[study].result_names:
                 (folder / name).unlink(missing_ok=True)
         _remove_outdated_cells(folder)
+        _remove_former_steps(folder)
+
+
+def _remove_former_steps(folder: Path) -> None:
+    """The first release kept the rows and their distances in large files that no rule reads now."""
+    for study in folder, folder / layout.RINGS:
+        for variant in "real", "shuffled":
+            (study / layout.STEPS / variant / "points.npz").unlink(missing_ok=True)
+            shutil.rmtree(study / layout.STEPS / variant / "distances", ignore_errors=True)
 
 
 def _remove_outdated_cells(folder: Path) -> None:
