@@ -97,9 +97,12 @@ def test_the_module_example_runs(tmp_path):
     (tmp_path / "Snakefile").write_text(MODULE)
     failed = call(tmp_path, *SNAKEMAKE, env=with_fault("read_table", "import"), status=1)
     assert "ImportError: libfoo.so" in failed
+    outdated = tmp_path / "clustering/results/shops/methods.csv"
+    outdated.touch()
     call(tmp_path, *SNAKEMAKE, env=None)
     assert int((tmp_path / "lines.txt").read_text()) == 301
     assert (tmp_path / "clustering/results/shops/report.html").exists()
+    assert not outdated.exists()
     assert not (tmp_path / "results").exists()
     assert "Nothing to be done" in call(tmp_path, *SNAKEMAKE, env=None)
 

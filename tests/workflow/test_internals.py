@@ -76,6 +76,20 @@ def test_the_plan_the_failed_jobs_and_the_records_are_where_we_look(tmp_path, mo
     assert noted(tmp_path, "planning") == [True, True, False]
 
 
+def test_a_module_learns_its_prefix(tmp_path):
+    (tmp_path / "inner.smk").write_text(
+        "from densweep.pipeline.snakemake_internals import module_prefix\n"
+        "print(repr(module_prefix(workflow)))\n"
+    )
+    (tmp_path / "Snakefile").write_text(
+        'include: "inner.smk"\n'
+        'module m:\n    snakefile: "inner.smk"\n    prefix: "below"\n'
+        "use rule * from m\n"
+    )
+    command = [sys.executable, "-m", "snakemake", "--list-rules"]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True).split() == ["''", "'below/'"]
+
+
 def test_a_job_that_the_cluster_refuses_is_told_from_one_that_fails_there(monkeypatch):
     assert not hasattr(GroupJob, "rule")
     monkeypatch.setattr(GroupJob, "rule", None, raising=False)  # so that both are put back

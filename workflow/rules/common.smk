@@ -12,10 +12,11 @@ from densweep.pipeline.digests import code_digest
 from densweep.pipeline.jobs.command import job_command
 from densweep.pipeline.needs import Cost
 from densweep.pipeline.plan import CHECKSUM, Plan
+from densweep.pipeline.snakemake_internals import module_prefix
 from densweep.study.layout import FIGURE_FORMATS, SWEEP_FIGURES
 
 try:
-    PLAN = Plan(config)
+    PLAN = Plan(config, module_prefix(workflow))
     if Path(str(workflow.basedir)) == ROOT:  # in another workflow, a rule may make a table
         PLAN.config.require_files()
 except InputError as error:

@@ -35,7 +35,7 @@ def after_failure(workflow: Any) -> None:
 def after_success(plan: Plan) -> None:
     """Remove what earlier runs wrote, and no longer holds."""
     for study in plan.enabled:
-        folder = Path(study)
+        folder = Path(plan.prefix + study)
         for name in layout.every_result_name(is_lesson=study == plan.lesson):
             if name not in plan[study].result_names:
                 (folder / name).unlink(missing_ok=True)

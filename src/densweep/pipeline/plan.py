@@ -21,7 +21,8 @@ _MOST_THREADS = 16
 
 
 class Plan:
-    def __init__(self, given: dict[str, Any]) -> None:
+    def __init__(self, given: dict[str, Any], prefix: str = "") -> None:
+        self.prefix = prefix  # a module's, which Snakemake puts before the wildcard {study}
         self.config = checked(Config, given)
         self.names = {study.folder: name for name, study in self.config.named().items()}
         self.studies = list(self.names)
@@ -45,7 +46,7 @@ class Plan:
         """A table that another rule makes may be still to come, or temporary and gone again."""
         if self.source(study).exists():
             return file_digest(self.source(study))
-        last = Path(CHECKSUM.format(study=study))
+        last = Path(self.prefix + CHECKSUM.format(study=study))
         return json.loads(last.read_bytes()) if last.exists() else None
 
     def model_reading(self, study: str) -> dict[str, Any]:

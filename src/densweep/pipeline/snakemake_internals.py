@@ -32,6 +32,11 @@ def has_config_file(workflow: Any) -> bool:
     return bool(workflow.config_settings.configfiles)
 
 
+def module_prefix(workflow: Any) -> str:
+    """What the `prefix` of the module that is being read puts before each output."""
+    return workflow.modifier.path_modifier.replace_prefix("{study}").removesuffix("{study}")
+
+
 def is_planning(workflow: Any) -> bool:
     """Whether this is the Snakemake that the user started, and not one on a cluster's node."""
     return workflow.is_main_process
