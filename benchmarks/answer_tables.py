@@ -134,7 +134,9 @@ def waves(rng):
     bends, height = rng.uniform(0, 12), rng.uniform(0.2, 0.8)
     parts = [
         np.column_stack([5 * at, line + height * np.sin(bends * at)])
-        for line, rows in enumerate(uneven(rng, rng.integers(2, 6), log_uniform(rng, 120, 700), 0.3))
+        for line, rows in enumerate(
+            uneven(rng, rng.integers(2, 6), log_uniform(rng, 120, 700), 0.3)
+        )
         for at in [along(rng, rows)]
     ]
     return blurred(rng, parts, 0.02, 0.1)
@@ -223,7 +225,9 @@ def deviant(rng):
         count = int(rows * rng.uniform(0.2, 0.7))
         way = turned(rng, np.eye(1, columns)) * rng.uniform(5, 8) * (columns / 4) ** 0.25
         spread = rng.lognormal(0.4, 0.4, columns)
-        parts.append(rng.gamma(7, 1 / 7, (count, 1)) * way + rng.normal(0, spread, (count, columns)))
+        parts.append(
+            rng.gamma(7, 1 / 7, (count, 1)) * way + rng.normal(0, spread, (count, columns))
+        )
     return stacked(parts)
 
 

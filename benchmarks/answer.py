@@ -1,0 +1,142 @@
+"""How well the answer finds known groups, beside its peers.
+
+Usage: python benchmarks/answer.py [--suites FOLDER] [--seeds FIRST LAST] [--each] [--times]
+
+Without a folder it scores generated tables. The folder holds `measurements` and `shapes`, each with
+a file NAME.npz for a table: `X`, and in `labels` one or more reference labellings, -1 for noise.
+The peers that are told k get the number of classes. Genie and Lumbermark run if they are installed.
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from importlib.util import find_spec
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import workloads
+from answer_tables import generated, standardised
+from sklearn.cluster import HDBSCAN, KMeans
+from sklearn.metrics import adjusted_rand_score
+from sklearn.mixture import GaussianMixture
+
+import densweep
+from densweep.answer.checks import check_answer
+from densweep.answer.choice import choose_answer
+from densweep.answer.result import DbscanResult
+from densweep.engine.source import coded
+from densweep.methods.shared.method import Data
+
+SUITES = ("measurements", "shapes")
+
+
+def study_inputs(table):
+    """What a study hands to the choice: the rows, DBSCAN's best setting, and the verdict."""
+    data = Data(*coded(table, "euclidean", None), range(table.shape[1]))
+    if densweep.separation_test(table, replicates=19).verdict == "no clusters":
+        return data, None, False
+    found = densweep.cluster(table, "dbscan")
+    return data, DbscanResult(**found.parameters, labels=found.labels), True
+
+
+def mixture_by_bic(table):
+    tried = product(range(1, 10), ("full", "tied", "diag"))
+    fits = [GaussianMixture(k, covariance_type=kind, random_state=0).fit(table) for k, kind in tried]
+    return min(fits, key=lambda fit: fit.bic(table)).predict(table)
+
+
+def told_k():
+    peers = {"k-means": lambda k: KMeans(k, n_init=10, random_state=0)}
+    peers["Mixture"] = lambda k: GaussianMixture(k, random_state=0)
+    if find_spec("genieclust"):
+        from genieclust import Genie
+
+        peers["Genie"] = Genie
+    if find_spec("lumbermark"):
+        from lumbermark import Lumbermark
+
+        peers["Lumbermark"] = Lumbermark
+    return peers
+
+
+def ari(truth, labels):
+    """Over the rows that have a class. A row called noise is a cluster of its own."""
+    apart = np.where(labels < 0, -1 - np.arange(len(labels)), labels)
+    return adjusted_rand_score(truth[truth >= 0], apart[truth >= 0])
+
+
+def scores(table, references):
+    """By contestant: its score against the reference that suits it best."""
+    data, dbscan, has_clusters = study_inputs(table)
+    automatic = {
+        "Answer": choose_answer(data, dbscan, has_clusters).segments,
+        "DBSCAN": dbscan.labels if dbscan else np.zeros(len(table), int),
+        "HDBSCAN": HDBSCAN(copy=True).fit_predict(table),
+        "Mixture by BIC": mixture_by_bic(table),
+    }
+    found = {name: max(ari(t, labels) for t in references) for name, labels in automatic.items()}
+    for name, model in told_k().items():
+        told = (ari(t, model(len(set(t) - {-1})).fit_predict(table)) for t in references)
+        found[f"{name}, told k"] = max(told)
+    return found
+
+
+def stored(folder):
+    for path in sorted(folder.glob("*.npz")):
+        with np.load(path) as saved:
+            yield path.stem, saved["X"].astype(float), saved["labels"]
+
+
+def print_row(*cells):
+    print("|", " | ".join(f"{c:.3f}" if isinstance(c, float) else c for c in cells), "|")
+
+
+def print_scores(suite, tables, each):
+    by_family = defaultdict(list)
+    for name, table, references in tables:
+        found = scores(standardised(table), references)
+        by_family[name.split()[0]].append(list(found.values()))
+    print_row(suite, *found)
+    print_row(*["---"] * (len(found) + 1))
+    for family, rows in by_family.items() if each else ():
+        print_row(family, *np.mean(rows, axis=0))
+    every = np.vstack(list(by_family.values()))
+    print_row(f"Mean of {len(every)}", *every.mean(axis=0))
+    print()
+
+
+def print_times():
+    """CPU seconds. The first table only loads the kernels."""
+    print_row("Blobs with noise", "Choice", "Checks", "Mixture by BIC, on up to 10,000 rows")
+    print_row(*["---"] * 4)
+    for rows, columns in ((300, 6), (1000, 6), (10_000, 2), (5000, 500), (1_000_000, 6)):
+        table = standardised(workloads.blobs(rows, columns))
+        data, dbscan, _ = study_inputs(table)
+        times = [time.process_time()]
+        answer = choose_answer(data, dbscan, True, use="best")
+        times.append(time.process_time())
+        check_answer(data, answer) if answer.method != "dbscan" else None
+        times.append(time.process_time())
+        mixture_by_bic(table[:10_000])
+        print_row(f"{rows:,} x {columns}", *np.diff([*times, time.process_time()]))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--suites", type=Path)
+    parser.add_argument("--seeds", type=int, nargs=2, default=(100, 102))
+    parser.add_argument("--each", action="store_true", help="a line for each table or family")
+    parser.add_argument("--times", action="store_true", help="only time the choice")
+    options = parser.parse_args()
+    if options.times:
+        print_times()
+        return
+    seeds = range(options.seeds[0], options.seeds[1] + 1)
+    for suite in SUITES:
+        tables = stored(options.suites / suite) if options.suites else generated(suite, seeds)
+        print_scores(suite, tables, options.each)
+
+
+if __name__ == "__main__":
+    main()

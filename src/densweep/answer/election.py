@@ -1,0 +1,89 @@
+"""One vote among DBSCAN, the density's peaks and the mixtures. docs/answer.md gives the reasons."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from densweep.answer.result import Rival
+from densweep.methods.density.peak_candidates import PeakCandidates
+from densweep.methods.mixtures.candidates import CLEAR_VALLEY, MixtureCandidates
+from densweep.methods.voting.ballot import Ballot, Candidate, matching, with_total
+from densweep.methods.voting.embedding import Embedding
+from densweep.stats.overlap import adjusted_rand
+
+METHODS = ("dbscan", "peaks", "ellipsoids")
+# The votes of the groupings that follow gaps, which add up to 1,
+DBSCAN_VOTES, PEAK_VOTES, CLEAR_VALLEY_VOTES = 0.2, 0.35, 0.45
+# and those of the groupings that may overlap, where the groups are bells and where they are not.
+BELL_VOTES, SHAPE_VOTES = 3.0, 1e-3
+MOST_DIMENSIONS = 2.5  # in more, the rows are too sparse to outline a shape
+FLATTEST_BELL = 0.645  # Geary's ratio is 0.637 for a Gaussian
+LEAST_IMITATION = 0.8
+_AS_GOOD = 0.01
+_LEAST_SUPPORT = 0.1  # of the votes, for an alternative
+_SAME = 0.85  # groupings with a higher adjusted Rand index are no alternatives to each other
+
+
+class Election:
+    def __init__(self, embedding: Embedding, dbscan: Candidate | None) -> None:
+        self._dbscan = [dbscan] if dbscan else []
+        self._peaks = PeakCandidates(embedding)
+        self.mixtures = MixtureCandidates(embedding)
+        by_gaps, by_bells = self._panels(None)
+        self.sees_shapes = self._sees_shapes(Ballot(by_gaps).winner())
+        self.open_ballot = self._ballot(by_gaps, by_bells)
+
+    def ballot(self, k: int | None, method: str | None) -> Ballot:
+        """A k that would not have won anyway is voted on among the groupings that have it."""
+        winner = self.winner(self.open_ballot, method)
+        if k is None or (winner and winner.k == k):
+            return self.open_ballot
+        return Ballot(matching(self._ballot(*self._panels(k)).candidates, k=k))
+
+    @staticmethod
+    def winner(ballot: Ballot, method: str | None) -> Candidate | None:
+        """DBSCAN wins where it is as good, since it is the easiest to explain and to apply."""
+        best, dbscan = ballot.winner(method), ballot.winner("dbscan")
+        if method or not best or not dbscan or dbscan.k != best.k:
+            return best
+        return dbscan if ballot.score(dbscan) >= ballot.score(best) - _AS_GOOD else best
+
+    def alternative(self, winner: Candidate) -> Rival | None:
+        """The other number of groups with the most votes, if it has enough."""
+        ballot = self.open_ballot
+        others = [each for each in ballot.candidates if each.weight > 1e-3 and each.k != winner.k]
+        others = [each for each in others if _agreement(each.groups, winner.groups) < _SAME]
+        votes = np.bincount([each.k for each in others], [each.weight for each in others], 1)
+        if votes.max() < _LEAST_SUPPORT * sum(each.weight for each in ballot.candidates):
+            return None
+        other = self.winner(Ballot(matching(others, k=int(votes.argmax()))), None)
+        return other and Rival(other.method, other.k, ballot.score(other))
+
+    def _panels(self, k: int | None) -> tuple[list[Candidate], list[Candidate]]:
+        """Those that follow gaps, and those that may overlap. A grouping needs two groups."""
+        mixtures = [each for each in self.mixtures.plausible(k) if each.k > 1]
+        clear = matching(mixtures, valley=CLEAR_VALLEY)
+        peaks = [each for each in self._peaks.plausible(k) if each.k > 1]
+        by_gaps = [
+            *with_total(self._dbscan, DBSCAN_VOTES),
+            *(replace(each, weight=each.weight * PEAK_VOTES) for each in peaks),
+            *with_total(clear, CLEAR_VALLEY_VOTES),
+        ]
+        return by_gaps, [each for each in mixtures if each.settings["valley"] != CLEAR_VALLEY]
+
+    def _ballot(self, by_gaps: list[Candidate], by_bells: list[Candidate]) -> Ballot:
+        return Ballot(
+            by_gaps + with_total(by_bells, SHAPE_VOTES if self.sees_shapes else BELL_VOTES)
+        )
+
+    def _sees_shapes(self, by_gaps: Candidate | None) -> bool:
+        """Whether the mixtures' components are mere tiles, which gaps must put together."""
+        if not by_gaps or self._peaks.dimension > MOST_DIMENSIONS:
+            return False
+        imitation = _agreement(self.mixtures.imitation(by_gaps.groups), by_gaps.groups)
+        return self.mixtures.flatness() > FLATTEST_BELL or imitation < LEAST_IMITATION
+
+
+def _agreement(one: np.ndarray, other: np.ndarray) -> float:
+    rows = min(len(one), len(other))
+    return adjusted_rand(one[:rows], other[:rows])

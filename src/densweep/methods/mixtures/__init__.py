@@ -1,0 +1,1 @@
+"""The parts of `ellipsoids`: fitting mixtures, searching among them, and merging components."""

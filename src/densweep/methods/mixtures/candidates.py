@@ -1,0 +1,77 @@
+"""The groupings that mixtures suggest: each fit, with its components merged more or less."""
+
+from functools import partial
+
+import numpy as np
+
+from densweep.methods.mixtures.em import SHAPES, Fit
+from densweep.methods.mixtures.search import MixtureSearch
+from densweep.methods.mixtures.valleys import contacts, merged
+from densweep.methods.voting.ballot import Candidate
+from densweep.methods.voting.embedding import Embedding
+from densweep.methods.voting.labeller import mixture_labeller
+
+VALLEYS = (0, 1, 2, 3)  # least depths, in standard errors; at 0 nothing merges
+CLEAR_VALLEY = 3
+# No model is quite true, so a lead in BIC counts for each value of the table, and does not grow
+# with its rows (Miller and Dunson, 2019). This lead makes a fit e times as plausible.
+TOLERANCE = 0.06
+_LEAST_WEIGHT = 0.02  # of a fit whose components are worth merging
+_MOST_MERGED = 24
+
+
+class MixtureCandidates:
+    def __init__(self, embedding: Embedding) -> None:
+        self._embedding = embedding
+        self._search = MixtureSearch(embedding)
+        self._search.climb()
+        fits = list(self._search.fits.values())
+        self.best = max(fits, key=lambda fit: fit.bic)
+        self._bar = max((fit.bic for fit in fits if fit.count > 1), default=self.best.bic)
+        self._found: list[Candidate] = []
+        for rank, fit in enumerate(sorted(fits, key=lambda fit: -fit.bic)):
+            is_plausible = rank < _MOST_MERGED and self._weight(fit) >= _LEAST_WEIGHT
+            self._found += self._groupings(fit, VALLEYS if is_plausible else (0,))
+
+    def plausible(self, k: int | None = None) -> list[Candidate]:
+        """Also those with k components, however weak."""
+        if k is None or k > len(self._search.points):
+            return self._found
+        search = self._search.copy()  # so that one k leaves no trace in the fits for another
+        missing = [shape for shape in SHAPES if (shape, k) not in search.fits]
+        fits = [search.fit(shape, k) for shape in missing]
+        return self._found + [each for fit in fits for each in self._groupings(fit, (0,))]
+
+    def flatness(self) -> float:
+        """Geary's ratio along the longest axes of the best fit's components.
+
+        It is 2 / pi for bells, and up to 3 / 4 for tiles that cover an even shape between them.
+        """
+        ratios = []
+        for shares in self.best.shares.astype(np.float64):
+            centered = self._search.unrounded - shares @ self._search.unrounded / shares.sum()
+            line = centered @ np.linalg.eigh((centered.T * shares) @ centered)[1][:, -1]
+            ratios.append((shares @ np.abs(line)) ** 2 / (shares @ line**2 + 1e-300) / shares.sum())
+        return float(self.best.components.weights @ ratios)
+
+    def imitation(self, groups: np.ndarray) -> np.ndarray:
+        """What becomes of the groups if each must be one ellipsoid."""
+        return self._search.refine("full", groups[: len(self._search.points)]).labels
+
+    def _weight(self, fit: Fit) -> float:
+        lead = (fit.bic - self._bar) / self._search.points.size
+        return float(np.exp(np.clip(lead / TOLERANCE, -200, 200)))
+
+    def _groupings(self, fit: Fit, valleys: tuple[int, ...]) -> list[Candidate]:
+        touching = contacts(fit, self._search.unrounded) if any(valleys) else []
+        return [
+            Candidate(
+                "ellipsoids",
+                {"shape": fit.shape, "components": fit.count, "valley": valley},
+                groups[fit.labels],
+                self._weight(fit),
+                partial(mixture_labeller, self._embedding, fit.components, groups),
+            )
+            for valley in valleys
+            for groups in [merged(fit, touching, valley)]
+        ]

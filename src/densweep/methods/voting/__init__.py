@@ -1,0 +1,1 @@
+"""What `peaks` and `ellipsoids` share: their rows, their vote, and the labelling of other rows."""
