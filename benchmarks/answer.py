@@ -42,7 +42,9 @@ def study_inputs(table):
 
 def mixture_by_bic(table):
     tried = product(range(1, 10), ("full", "tied", "diag"))
-    fits = [GaussianMixture(k, covariance_type=kind, random_state=0).fit(table) for k, kind in tried]
+    fits = [
+        GaussianMixture(k, covariance_type=kind, random_state=0).fit(table) for k, kind in tried
+    ]
     return min(fits, key=lambda fit: fit.bic(table)).predict(table)
 
 

@@ -5,6 +5,7 @@ In the truth, -1 marks background noise.
 """
 
 import numpy as np
+from scipy.spatial import KDTree
 from scipy.stats import special_ortho_group
 
 
@@ -150,13 +151,37 @@ def enclosed(rng):
     return [ring, *(rng.normal(at, rng.uniform(0.5, 1), (rows, 2)) for at in centers)]
 
 
+def few_rows(rng):
+    groups = rng.integers(2, 7)
+    parts = [
+        turned(rng, rng.normal(size=(rows, 2)) * rng.lognormal(0, 0.3, 2))
+        for rows in uneven(rng, groups, log_uniform(rng, 15, 60), 0.3)
+    ]
+    return placed(rng, parts, rng.lognormal(0, 0.3, groups), rng.uniform(4, 7))
+
+
+def strokes(rng):
+    """Thick, evenly filled curves and bars. They always get a background."""
+    parts, density = [], log_uniform(rng, 100, 300)
+    for _ in range(rng.integers(3, 9)):
+        length, width, bend = rng.uniform(1.5, 5), rng.uniform(0.3, 0.8), log_uniform(rng, 1, 9)
+        rows = int(length * width * density * rng.lognormal(0, 0.3))
+        part = arc(rng.random(rows) * length / bend, bend + width * rng.random(rows))
+        part, others = turned(rng, part - part.mean(axis=0)), KDTree(np.vstack(parts or [[99, 99]]))
+        step = arc(rng.uniform(0, 2 * np.pi, 1), 0.1)
+        while others.query(part)[0].min() < 4 / np.sqrt(density):
+            part = part + step
+        parts.append(part)
+    return parts
+
+
 SHAPES = [many_blobs, touching_blobs, unequal_blobs, needles, slabs, discs]
-SHAPES += [rings, spirals, moons, waves, enclosed]
+SHAPES += [rings, spirals, moons, waves, enclosed, few_rows, strokes]
 
 
 def shape(rng, draw):
     table, truth = stacked(draw(rng))
-    if rng.random() < 0.2:
+    if rng.random() < 0.2 or draw is strokes:
         rows = int(rng.uniform(0.02, 0.15) * len(table))
         stray = rng.uniform(table.min(axis=0), table.max(axis=0), (rows, table.shape[1]))
         table, truth = np.vstack([table, stray]), np.append(truth, np.full(rows, -1))

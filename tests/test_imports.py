@@ -13,6 +13,7 @@ LAYERS = [
     "tables",
     "stats",
     "methods",
+    "answer",
     "lesson",
     "study",
     "report",

@@ -7,7 +7,7 @@ from densweep.answer.result import Answer
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import Metric
 from densweep.methods import kmeans
-from densweep.methods.mixtures.candidates import CLEAR_VALLEY, MixtureCandidates
+from densweep.methods.mixtures.candidates import MixtureCandidates
 from densweep.methods.mixtures.em import Components
 from densweep.methods.shared.criteria import silhouette
 from densweep.methods.shared.method import Data
@@ -25,36 +25,37 @@ def convenient_answer(data: Data, k: int | None) -> Answer:
     """Overlapping classes leave no gap, so a mixture that finds balanced ones goes first."""
     embedding = embed(data, tame=True)
     if chosen := _overlapping(embedding, k):
-        why = f"No gap parts the rows, but {chosen.k} overlapping groups describe them better than one"
+        how = f"but {chosen.k} overlapping groups describe them better than one"
     else:
-        chosen = _even_cut(embedding, k)
-        why = f"No gap parts the rows, so they are cut into {chosen.k} groups of similar rows"
-    why = f"{why}; these are a convenience." if chosen.k > 1 else "The rows are left as one group."
+        chosen = even_cut(embedding, k)
+        how = f"so they are cut into {chosen.k} groups of similar rows"
+    why = f"No clear gap parts the rows, {how}; these are a convenience."
+    why = why if chosen.k > 1 else "The rows are left as one group."
     labeller, placed = place_all(chosen.labeller(), data)
     return Answer(chosen.method, chosen.parameters, why, *placed, labeller, is_convenience=True)
 
 
 def _overlapping(embedding: Embedding, k: int | None) -> Candidate | None:
-    mixtures = MixtureCandidates(embedding)
-    if mixtures.best.count == 1 or k == 1:
-        return None
-    candidates = [each for each in mixtures.plausible() if each.settings["valley"] != CLEAR_VALLEY]
-    winner = Ballot([each for each in candidates if each.k > 1]).winner()
-    is_useful = winner and winner.k <= _MOST_SEGMENTS and _is_balanced(winner)
-    return winner if is_useful and winner and matching([winner], k=k) else None
+    """By a vote among the few, balanced groupings that are more plausible than one group."""
+    candidates = MixtureCandidates(embedding).plausible(k)
+    bar = max(each.weight for each in matching(candidates, components=1))
+    useful = [
+        each
+        for each in matching(candidates, k=k)
+        if each.weight > bar and 1 < each.k <= (k or _MOST_SEGMENTS) and _is_balanced(each)
+    ]
+    return Ballot(useful).winner()
 
 
-def _even_cut(embedding: Embedding, k: int | None) -> Candidate:
+def even_cut(embedding: Embedding, k: int | None) -> Candidate:
     """By k-means, with the best silhouette among the numbers of groups that come out balanced."""
     points = embedding.points[:VOTING_ROWS]
     distinct = len(np.unique(points, axis=0))
     counts = [k] if k else sorted({min(each, distinct) for each in COUNTS})
     cuts = [_by_means(embedding, points, count) for count in counts]
     matrix = cdist(points[:_SCORED_ROWS], points[:_SCORED_ROWS])
-    return max(
-        cuts,
-        key=lambda cut: (_is_balanced(cut), silhouette(matrix, cut.groups[: len(matrix)]) or 0),
-    )
+    widths = {cut: silhouette(matrix, cut.groups[:_SCORED_ROWS]) or 0.0 for cut in cuts}
+    return max(cuts, key=lambda cut: (_is_balanced(cut), widths[cut]))
 
 
 def _by_means(embedding: Embedding, points: np.ndarray, k: int) -> Candidate:

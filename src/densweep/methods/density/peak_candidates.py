@@ -56,6 +56,10 @@ class PeakCandidates:
                     found.append(self._candidate(tree, count, weight))
         return found
 
+    def cut(self, k: int) -> Candidate:
+        """The k clearest peaks at the first MinPts, or as many as there are."""
+        return self._candidate(self._trees[0], k, 1.0)
+
     def _candidate(self, tree: PeakTree, count: int, weight: float) -> Candidate:
         groups, points = tree.labels(count), self._embedding.unrounded
         if (is_lost := groups == NOISE).any():

@@ -56,7 +56,7 @@ class MixtureCandidates:
 
     def imitation(self, groups: np.ndarray) -> np.ndarray:
         """What becomes of the groups if each must be one ellipsoid."""
-        return self._search.refine("full", groups[: len(self._search.points)]).labels
+        return self._search.refine("full", groups).labels
 
     def _weight(self, fit: Fit) -> float:
         lead = (fit.bic - self._bar) / self._search.points.size

@@ -13,6 +13,7 @@ from densweep.methods.voting.embedding import Embedding
 # A fit costs more in more coordinates, so there it gets fewer rows and components.
 _WIDTHS, _MOST_ROWS, _MOST_COMPONENTS = (3, 10), (4000, 2000), (125, 42)
 _ROWS_FOR_A_COMPONENT = 8
+_FEW = 6
 _PATIENCE = 3  # counts in a row that may fail to improve the BIC
 _TRIAL_ROUNDS, _ROUNDS = 4, 30
 
@@ -46,6 +47,11 @@ class MixtureSearch:
                 failures[shape] = 0 if bic > best[shape] else failures[shape] + 1
                 best[shape] = max(best[shape], bic)
             count += max(count // 4, 1)
+        # Many groups side by side look like an even mass until nearly each has a component.
+        if most > _FEW:
+            count = self._clearest_cut(int(most))
+            for shape in [each for each in SHAPES if (each, count) not in self.fits]:
+                self.fit(shape, count)
 
     def fit(self, shape: str, count: int) -> Fit:
         starts = self._starts(shape, count)
@@ -54,9 +60,21 @@ class MixtureSearch:
         self.fits[shape, count] = fit_mixture(self._powers, shape, start, _ROUNDS)
         return self.fits[shape, count]
 
+    def refit(self, shape: str, count: int, labels: np.ndarray) -> Fit:
+        """Without a climb: a grouping found before competes with fresh starts."""
+        known = self.refine(shape, labels)
+        self.fits[shape, known.count] = known
+        return self.fit(shape, count)
+
     def refine(self, shape: str, labels: np.ndarray) -> Fit:
         """A fit that starts with a component for each label."""
-        return fit_mixture(self._powers, shape, _as_shares(labels), 2 * _TRIAL_ROUNDS)
+        start = _as_shares(labels[: len(self.points)])
+        return fit_mixture(self._powers, shape, start, 2 * _TRIAL_ROUNDS)
+
+    def _clearest_cut(self, most: int) -> int:
+        """Where Ward's heights drop most, given that chance drops shrink as 1 / count."""
+        counts, heights = np.arange(_FEW, most + 1), np.log(self._trees[0][::-1, 2] + 1e-9)
+        return int(counts[((heights[counts - 2] - heights[counts - 1]) * counts).argmax()])
 
     def _starts(self, shape: str, count: int) -> Iterator[np.ndarray]:
         """The best fit of another shape, Ward's clusters, and a smaller fit once split."""

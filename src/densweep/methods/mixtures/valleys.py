@@ -63,6 +63,12 @@ def merged(fit: Fit, touching: list[Contact], least_depth: float) -> np.ndarray:
     return np.unique(groups, return_inverse=True)[1]
 
 
+def merged_into(fit: Fit, touching: list[Contact], k: int) -> np.ndarray:
+    """At the least depth that comes nearest to leaving k groups."""
+    tried = (merged(fit, touching, depth) for depth in np.arange(0, 6, 0.25))
+    return min(tried, key=lambda groups: abs(groups.max() + 1 - k))
+
+
 def _places(first: np.ndarray, second: np.ndarray, scatter: np.ndarray) -> np.ndarray:
     """The rows along Fisher's discriminant, with the two medians at 0 and 1.
 

@@ -50,14 +50,16 @@ def matching(candidates: Iterable[Candidate], **wanted: object) -> list[Candidat
     return [each for each in candidates if given.items() <= each.parameters.items()]
 
 
+def _as_key(groups: np.ndarray) -> bytes:
+    return by_first_row(groups[:VOTING_ROWS]).tobytes()
+
+
 class Ballot:
     """Candidates with equal groups vote together, and the weightiest groupings do the voting."""
 
     def __init__(self, candidates: list[Candidate]) -> None:
         self.candidates = sorted(candidates, key=lambda each: -each.weight)
-        self._keys = {
-            each: by_first_row(each.groups[:VOTING_ROWS]).tobytes() for each in candidates
-        }
+        self._keys = {each: _as_key(each.groups) for each in candidates}
         weights = dict.fromkeys(map(self._keys.__getitem__, self.candidates), 1e-300)
         for each in self.candidates:
             weights[self._keys[each]] += each.weight
