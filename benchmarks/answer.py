@@ -1,6 +1,7 @@
 """How well the answer finds known groups, beside its peers.
 
-Usage: python benchmarks/answer.py [--suites FOLDER] [--seeds FIRST LAST] [--each] [--times]
+Usage: python benchmarks/answer.py [--suites FOLDER] [--seeds FIRST LAST] [--each] [--no-peers]
+       python benchmarks/answer.py --times
 
 Without a folder it scores generated tables. The folder holds `measurements` and `shapes`, each with
 a file NAME.npz for a table: `X`, and in `labels` one or more reference labellings, -1 for noise.
@@ -36,8 +37,12 @@ def study_inputs(table):
     data = Data(*coded(table, "euclidean", None), range(table.shape[1]))
     if densweep.separation_test(table, replicates=19).verdict == "no clusters":
         return data, None, False
-    found = densweep.cluster(table, "dbscan")
-    return data, DbscanResult(**found.parameters, labels=found.labels), True
+    found = densweep.recommend(table)
+    return (
+        data,
+        DbscanResult(found[0].eps, found[0].min_pts, found[0].labels) if found else None,
+        True,
+    )
 
 
 def mixture_by_bic(table):
@@ -68,17 +73,18 @@ def ari(truth, labels):
     return adjusted_rand_score(truth[truth >= 0], apart[truth >= 0])
 
 
-def scores(table, references):
+def scores(table, references, with_peers):
     """By contestant: its score against the reference that suits it best."""
     data, dbscan, has_clusters = study_inputs(table)
     automatic = {
         "Answer": choose_answer(data, dbscan, has_clusters).segments,
         "DBSCAN": dbscan.labels if dbscan else np.zeros(len(table), int),
-        "HDBSCAN": HDBSCAN(copy=True).fit_predict(table),
-        "Mixture by BIC": mixture_by_bic(table),
     }
+    if with_peers:
+        automatic["HDBSCAN"] = HDBSCAN(copy=True).fit_predict(table)
+        automatic["Mixture by BIC"] = mixture_by_bic(table)
     found = {name: max(ari(t, labels) for t in references) for name, labels in automatic.items()}
-    for name, model in told_k().items():
+    for name, model in told_k().items() if with_peers else ():
         told = (ari(t, model(len(set(t) - {-1})).fit_predict(table)) for t in references)
         found[f"{name}, told k"] = max(told)
     return found
@@ -91,17 +97,18 @@ def stored(folder):
 
 
 def print_row(*cells):
-    print("|", " | ".join(f"{c:.3f}" if isinstance(c, float) else c for c in cells), "|")
+    texts = (f"{cell:.3f}" if isinstance(cell, float) else cell for cell in cells)
+    print("|", " | ".join(texts), "|", flush=True)
 
 
-def print_scores(suite, tables, each):
+def print_scores(suite, tables, options):
     by_family = defaultdict(list)
     for name, table, references in tables:
-        found = scores(standardised(table), references)
+        found = scores(standardised(table), references, not options.no_peers)
         by_family[name.split()[0]].append(list(found.values()))
     print_row(suite, *found)
     print_row(*["---"] * (len(found) + 1))
-    for family, rows in by_family.items() if each else ():
+    for family, rows in by_family.items() if options.each else ():
         print_row(family, *np.mean(rows, axis=0))
     every = np.vstack(list(by_family.values()))
     print_row(f"Mean of {len(every)}", *every.mean(axis=0))
@@ -110,17 +117,17 @@ def print_scores(suite, tables, each):
 
 def print_times():
     """CPU seconds. The first table only loads the kernels."""
-    print_row("Blobs with noise", "Choice", "Checks", "Mixture by BIC, on up to 10,000 rows")
+    print_row("Blobs with noise", "Choice", "Checks", "Mixture by BIC, on up to 1,000 x 20")
     print_row(*["---"] * 4)
     for rows, columns in ((300, 6), (1000, 6), (10_000, 2), (5000, 500), (1_000_000, 6)):
         table = standardised(workloads.blobs(rows, columns))
-        data, dbscan, _ = study_inputs(table)
+        data = Data(*coded(table, "euclidean", None), range(columns))
         times = [time.process_time()]
-        answer = choose_answer(data, dbscan, True, use="best")
+        answer = choose_answer(data, None, True)
         times.append(time.process_time())
-        check_answer(data, answer) if answer.method != "dbscan" else None
+        check_answer(data, answer)
         times.append(time.process_time())
-        mixture_by_bic(table[:10_000])
+        mixture_by_bic(table[:1000, :20])
         print_row(f"{rows:,} x {columns}", *np.diff([*times, time.process_time()]))
 
 
@@ -129,6 +136,7 @@ def main():
     parser.add_argument("--suites", type=Path)
     parser.add_argument("--seeds", type=int, nargs=2, default=(100, 102))
     parser.add_argument("--each", action="store_true", help="a line for each table or family")
+    parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--times", action="store_true", help="only time the choice")
     options = parser.parse_args()
     if options.times:
@@ -137,7 +145,7 @@ def main():
     seeds = range(options.seeds[0], options.seeds[1] + 1)
     for suite in SUITES:
         tables = stored(options.suites / suite) if options.suites else generated(suite, seeds)
-        print_scores(suite, tables, options.each)
+        print_scores(suite, tables, options)
 
 
 if __name__ == "__main__":

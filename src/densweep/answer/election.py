@@ -13,14 +13,13 @@ from densweep.stats.overlap import adjusted_rand
 
 METHODS = ("dbscan", "peaks", "ellipsoids")
 # The votes of the groupings that follow gaps, which add up to 1,
-DBSCAN_VOTES, PEAK_VOTES, CLEAR_VALLEY_VOTES = 0.2, 0.35, 0.45
-# and those of the groupings that may overlap, where the groups are bells and where they are not.
-BELL_VOTES, SHAPE_VOTES = 3.0, 1e-3
+DBSCAN_VOTES, PEAK_VOTES, CLEAR_VALLEY_VOTES = 0.25, 0.25, 0.5
+# and those of the groupings that may overlap, where the groups are bells and where they are shapes.
+BELL_VOTES, SHAPE_VOTES = 5.0, 0.15
 MOST_DIMENSIONS = 2.5  # in more, the rows are too sparse to outline a shape
-FLATTEST_BELL = 0.645  # Geary's ratio is 0.637 for a Gaussian
-LEAST_IMITATION = 0.8
+MOST_TILED = 0.4
 _AS_GOOD = 0.01
-_LEAST_SUPPORT = 0.1  # of the votes, for an alternative
+_LEAST_SUPPORT = 0.12  # of the votes, for an alternative
 _SAME = 0.85  # groupings with a higher adjusted Rand index are no alternatives to each other
 
 
@@ -30,7 +29,7 @@ class Election:
         self._peaks = PeakCandidates(embedding)
         self.mixtures = MixtureCandidates(embedding)
         by_gaps, by_bells = self._panels(None)
-        self.sees_shapes = self._sees_shapes(Ballot(by_gaps).winner())
+        self.sees_shapes = self._sees_shapes(by_gaps, by_bells)
         self.open_ballot = self._ballot(by_gaps, by_bells)
 
     def ballot(self, k: int | None, method: str | None) -> Ballot:
@@ -60,28 +59,33 @@ class Election:
         return other and Rival(other.method, other.k, ballot.score(other))
 
     def _panels(self, k: int | None) -> tuple[list[Candidate], list[Candidate]]:
-        """Those that follow gaps, and those that may overlap. A grouping needs two groups."""
-        mixtures = [each for each in self.mixtures.plausible(k) if each.k > 1]
-        clear = matching(mixtures, valley=CLEAR_VALLEY)
-        peaks = [each for each in self._peaks.plausible(k) if each.k > 1]
+        """Those that follow gaps, and those that may overlap. A vote for one group is lost."""
+        mixtures = self.mixtures.plausible(k)
         by_gaps = [
             *with_total(self._dbscan, DBSCAN_VOTES),
-            *(replace(each, weight=each.weight * PEAK_VOTES) for each in peaks),
-            *with_total(clear, CLEAR_VALLEY_VOTES),
+            *(replace(each, weight=each.weight * PEAK_VOTES) for each in self._peaks.plausible(k)),
+            *with_total(matching(mixtures, valley=CLEAR_VALLEY), CLEAR_VALLEY_VOTES),
         ]
-        return by_gaps, [each for each in mixtures if each.settings["valley"] != CLEAR_VALLEY]
+        by_bells = [each for each in mixtures if each.settings["valley"] != CLEAR_VALLEY]
+        return [each for each in by_gaps if each.k > 1], [each for each in by_bells if each.k > 1]
 
     def _ballot(self, by_gaps: list[Candidate], by_bells: list[Candidate]) -> Ballot:
-        return Ballot(
-            by_gaps + with_total(by_bells, SHAPE_VOTES if self.sees_shapes else BELL_VOTES)
-        )
+        votes = SHAPE_VOTES if self.sees_shapes else BELL_VOTES
+        return Ballot(by_gaps + with_total(by_bells, votes))
 
-    def _sees_shapes(self, by_gaps: Candidate | None) -> bool:
-        """Whether the mixtures' components are mere tiles, which gaps must put together."""
-        if not by_gaps or self._peaks.dimension > MOST_DIMENSIONS:
+    def _sees_shapes(self, by_gaps: list[Candidate], by_bells: list[Candidate]) -> bool:
+        """Whether the components are mere tiles. The side that is more of one mind is favoured."""
+        if self._peaks.dimension > MOST_DIMENSIONS:
             return False
-        imitation = _agreement(self.mixtures.imitation(by_gaps.groups), by_gaps.groups)
-        return self.mixtures.flatness() > FLATTEST_BELL or imitation < LEAST_IMITATION
+        lead = _conviction(by_gaps) - _conviction(with_total(by_bells, 1))
+        return self.mixtures.tiled_share() + 2 * lead > MOST_TILED
+
+
+def _conviction(candidates: list[Candidate]) -> float:
+    """The score of their winner, if the votes that they lost had gone against it."""
+    ballot = Ballot(candidates)
+    winner = ballot.winner()
+    return ballot.score(winner) * sum(each.weight for each in candidates) if winner else 0.0
 
 
 def _agreement(one: np.ndarray, other: np.ndarray) -> float:

@@ -15,7 +15,7 @@ from densweep.methods.voting.embedding import Embedding
 from densweep.methods.voting.labeller import Exemplars, Placement
 
 MIN_PTS = (4, 6, 10, 16)
-_DEPTH = 63
+DEPTH = 63
 _PAIR_VALUES = 3e8  # what a search may compare, if the tree can skip no pair
 _LEAST_WEIGHT = 0.003
 _THIN = 4.0  # a noise row's radius, over the median of its cluster
@@ -32,7 +32,7 @@ class PeakCandidates:
         affordable = len(embedding.points) if width <= 4 else int(np.sqrt(_PAIR_VALUES / width))
         self._embedding = embedding = embedding.first(affordable)
         rows = len(embedding.points)
-        depth = max(min(max(_DEPTH, *min_pts), rows - 1), 1)
+        depth = max(min(max(DEPTH, *min_pts), rows - 1), 1)
         with embedding.data.workers(rows * depth) as workers:
             index = neighbor_index(euclidean(embedding.unrounded), depth, workers)
         self._neighbors = Neighbors.of(index)

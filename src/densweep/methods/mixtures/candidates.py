@@ -13,6 +13,7 @@ from densweep.methods.voting.labeller import mixture_labeller
 
 VALLEYS = (0, 1, 2, 3)  # least depths, in standard errors; at 0 nothing merges
 CLEAR_VALLEY = 3
+_CHANCE_VALLEY = 2.5  # a fit puts the edges of its tiles in chance gaps, which reach about this
 # No model is quite true, so a lead in BIC counts for each value of the table, and does not grow
 # with its rows (Miller and Dunson, 2019). This lead makes a fit e times as plausible.
 TOLERANCE = 0.06
@@ -42,21 +43,12 @@ class MixtureCandidates:
         fits = [search.fit(shape, k) for shape in missing]
         return self._found + [each for fit in fits for each in self._groupings(fit, (0,))]
 
-    def flatness(self) -> float:
-        """Geary's ratio along the longest axes of the best fit's components.
-
-        It is 2 / pi for bells, and up to 3 / 4 for tiles that cover an even shape between them.
-        """
-        ratios = []
-        for shares in self.best.shares.astype(np.float64):
-            centered = self._search.unrounded - shares @ self._search.unrounded / shares.sum()
-            line = centered @ np.linalg.eigh((centered.T * shares) @ centered)[1][:, -1]
-            ratios.append((shares @ np.abs(line)) ** 2 / (shares @ line**2 + 1e-300) / shares.sum())
-        return float(self.best.components.weights @ ratios)
-
-    def imitation(self, groups: np.ndarray) -> np.ndarray:
-        """What becomes of the groups if each must be one ellipsoid."""
-        return self._search.refine("full", groups).labels
+    def tiled_share(self) -> float:
+        """Of the best fit's rows: those whose component runs into another with no valley."""
+        is_tile = np.zeros(self.best.count, np.bool_)
+        for contact in contacts(self.best, self._search.unrounded):
+            is_tile[[contact.first, contact.second]] |= contact.depth() < _CHANCE_VALLEY
+        return float(self.best.components.weights @ is_tile)
 
     def _weight(self, fit: Fit) -> float:
         lead = (fit.bic - self._bar) / self._search.points.size

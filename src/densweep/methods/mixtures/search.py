@@ -14,6 +14,8 @@ from densweep.methods.voting.embedding import Embedding
 _WIDTHS, _MOST_ROWS, _MOST_COMPONENTS = (3, 10), (4000, 2000), (125, 42)
 _ROWS_FOR_A_COMPONENT = 8
 _FEW = 6
+_SHARED = ("spherical", "tied", "proportional")  # the shapes that suit many small groups
+_FAR_BEHIND = 0.25  # in BIC, for each value of the table; such a fit has next to no vote
 _PATIENCE = 3  # counts in a row that may fail to improve the BIC
 _TRIAL_ROUNDS, _ROUNDS = 4, 30
 
@@ -44,13 +46,16 @@ class MixtureSearch:
         while count <= most:
             for shape in [each for each in SHAPES if failures[each] < _PATIENCE]:
                 bic = self.fit(shape, count).bic
-                failures[shape] = 0 if bic > best[shape] else failures[shape] + 1
+                is_hopeless = (
+                    count >= _FEW and max(best.values()) - bic > _FAR_BEHIND * rows * width
+                )
+                failures[shape] = failures[shape] + 1 if is_hopeless or bic <= best[shape] else 0
                 best[shape] = max(best[shape], bic)
             count += max(count // 4, 1)
         # Many groups side by side look like an even mass until nearly each has a component.
         if most > _FEW:
             count = self._clearest_cut(int(most))
-            for shape in [each for each in SHAPES if (each, count) not in self.fits]:
+            for shape in [each for each in _SHARED if (each, count) not in self.fits]:
                 self.fit(shape, count)
 
     def fit(self, shape: str, count: int) -> Fit:
