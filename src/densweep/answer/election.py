@@ -50,13 +50,16 @@ class Election:
     def alternative(self, winner: Candidate) -> Rival | None:
         """The other number of groups with the most votes, if it has enough."""
         ballot = self.open_ballot
-        others = [each for each in ballot.candidates if each.weight > 1e-3 and each.k != winner.k]
+        others = [each for each in ballot.candidates if each.k != winner.k]
         others = [each for each in others if _agreement(each.groups, winner.groups) < _SAME]
         votes = np.bincount([each.k for each in others], [each.weight for each in others], 1)
-        if votes.max() < _LEAST_SUPPORT * sum(each.weight for each in ballot.candidates):
+        if votes.max() <= _LEAST_SUPPORT * sum(each.weight for each in ballot.candidates):
             return None
-        other = self.winner(Ballot(matching(others, k=int(votes.argmax()))), None)
-        return other and Rival(other.method, other.k, ballot.score(other))
+        k = int(votes.argmax())
+        # Asked for by its method and k, it must come out the same.
+        other = self.winner(self.ballot(k, None), None)
+        other = other and self.winner(self.ballot(k, other.method), other.method)
+        return Rival(other.method, other.k, ballot.score(other)) if other else None
 
     def _panels(self, k: int | None) -> tuple[list[Candidate], list[Candidate]]:
         """Those that follow gaps, and those that may overlap. A vote for one group is lost."""

@@ -4,6 +4,7 @@ Their heavy tails let a component keep its outliers, where a Gaussian would need
 Each step is one matrix product with the rows' powers: 1, the columns, and their products.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,8 @@ class Components(NamedTuple):
         return np.log(self.weights) + scale - np.linalg.slogdet(self.scatters)[1] / 2
 
 
-class Fit(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Fit:
     shape: str
     components: Components
     shares: np.ndarray  # components x rows

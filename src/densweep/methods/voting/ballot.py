@@ -69,7 +69,7 @@ class Ballot:
 
     def score(self, candidate: Candidate) -> float:
         """Its mean adjusted Rand index with the voters."""
-        if (key := self._keys[candidate]) not in self._scores:
+        if (key := _as_key(candidate.groups)) not in self._scores:
             groups = np.frombuffer(key, np.int32)
             indices = [
                 adjusted_rand(groups, np.frombuffer(each, np.int32)) for each in self._voters

@@ -122,7 +122,7 @@ def place_all(labeller: Labeller, data: Data) -> tuple[Labeller, Placement]:
 
 def to_arrays(labeller: Labeller) -> dict[str, np.ndarray]:
     """For `np.savez`."""
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for name, part in labeller._asdict().items():
         if isinstance(part, Components | Projection | Taming):
             arrays |= part._asdict()
