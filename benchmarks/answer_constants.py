@@ -25,10 +25,10 @@ from densweep.methods.mixtures import candidates
 
 MOVES = [
     (candidates, "TOLERANCE", (0.03, 0.12)),
-    (election, "BELL_VOTES", (2.5, 10.0)),
+    (election, "BELL_VOTES", (2.0, 8.0)),
     (election, "DBSCAN_VOTES", (0.1, 0.5)),
     (election, "MOST_DIMENSIONS", (2.2, 3.0)),
-    (election, "MOST_TILED", (0.2, 0.6)),
+    (election, "MOST_TILED", (0.15, 0.4)),
 ]
 
 

@@ -67,7 +67,7 @@ def _by_vote(
     election = Election(embedding, dbscan and dbscan_candidate(embedding, dbscan))
     ballot = election.ballot(k, use)
     winner = election.winner(ballot, use)
-    if not winner or not (has_clusters or dbscan or k or use or election.mixtures.best.count > 1):
+    if not winner or not (has_clusters or dbscan or k or use or election.mixtures.favor_groups()):
         return None
     why = _as_asked(use) if use else _why(winner, election.sees_shapes)
     if dbscan and winner.method == "dbscan":

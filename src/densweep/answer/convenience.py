@@ -16,7 +16,6 @@ from densweep.methods.voting.embedding import Embedding, embed
 from densweep.methods.voting.labeller import mixture_labeller, place_all
 
 COUNTS = (3, 4, 5)
-_MOST_SEGMENTS = 8
 _LEAST_SHARE = 0.2  # of an even share of the rows
 _SCORED_ROWS = 1000
 
@@ -36,15 +35,13 @@ def convenient_answer(data: Data, k: int | None) -> Answer:
 
 
 def _overlapping(embedding: Embedding, k: int | None) -> Candidate | None:
-    """By a vote among the few, balanced groupings that are more plausible than one group."""
-    candidates = MixtureCandidates(embedding).plausible(k)
-    bar = max(each.weight for each in matching(candidates, components=1))
-    useful = [
-        each
-        for each in matching(candidates, k=k)
-        if each.weight > bar and 1 < each.k <= (k or _MOST_SEGMENTS) and _is_balanced(each)
-    ]
-    return Ballot(useful).winner()
+    """By a vote among the few, balanced groupings, if several groups fit better than one."""
+    mixtures = MixtureCandidates(embedding)
+    if not mixtures.favor_groups():
+        return None
+    candidates = matching(mixtures.plausible(k), k=k)
+    few = (each for each in candidates if 1 < each.k <= (k or max(COUNTS)))
+    return Ballot([each for each in few if _is_balanced(each)]).winner()
 
 
 def even_cut(embedding: Embedding, k: int | None) -> Candidate:

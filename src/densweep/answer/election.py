@@ -15,9 +15,9 @@ METHODS = ("dbscan", "peaks", "ellipsoids")
 # The votes of the groupings that follow gaps, which add up to 1,
 DBSCAN_VOTES, PEAK_VOTES, CLEAR_VALLEY_VOTES = 0.25, 0.25, 0.5
 # and those of the groupings that may overlap, where the groups are bells and where they are shapes.
-BELL_VOTES, SHAPE_VOTES = 5.0, 0.15
+BELL_VOTES, SHAPE_VOTES = 4.0, 0.15
 MOST_DIMENSIONS = 2.5  # in more, the rows are too sparse to outline a shape
-MOST_TILED = 0.4
+MOST_TILED = 0.25
 _AS_GOOD = 0.01
 _LEAST_SUPPORT = 0.12  # of the votes, for an alternative
 _SAME = 0.85  # groupings with a higher adjusted Rand index are no alternatives to each other
@@ -29,7 +29,7 @@ class Election:
         self._peaks = PeakCandidates(embedding)
         self.mixtures = MixtureCandidates(embedding)
         by_gaps, by_bells = self._panels(None)
-        self.sees_shapes = self._sees_shapes(by_gaps, by_bells)
+        self.sees_shapes = self._sees_shapes(by_gaps)
         self.open_ballot = self._ballot(by_gaps, by_bells)
 
     def ballot(self, k: int | None, method: str | None) -> Ballot:
@@ -76,19 +76,13 @@ class Election:
         votes = SHAPE_VOTES if self.sees_shapes else BELL_VOTES
         return Ballot(by_gaps + with_total(by_bells, votes))
 
-    def _sees_shapes(self, by_gaps: list[Candidate], by_bells: list[Candidate]) -> bool:
-        """Whether the components are mere tiles. The side that is more of one mind is favoured."""
-        if self._peaks.dimension > MOST_DIMENSIONS:
+    def _sees_shapes(self, by_gaps: list[Candidate]) -> bool:
+        """Whether the components are mere tiles, and the gaps agree on how to put them together."""
+        ballot = Ballot(by_gaps)
+        if self._peaks.dimension > MOST_DIMENSIONS or not (winner := ballot.winner()):
             return False
-        lead = _conviction(by_gaps) - _conviction(with_total(by_bells, 1))
-        return self.mixtures.tiled_share() + 2 * lead > MOST_TILED
-
-
-def _conviction(candidates: list[Candidate]) -> float:
-    """The score of their winner, if the votes that they lost had gone against it."""
-    ballot = Ballot(candidates)
-    winner = ballot.winner()
-    return ballot.score(winner) * sum(each.weight for each in candidates) if winner else 0.0
+        conviction = ballot.score(winner) * sum(each.weight for each in by_gaps)
+        return self.mixtures.tiled_share() * conviction > MOST_TILED
 
 
 def _agreement(one: np.ndarray, other: np.ndarray) -> float:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from densweep.methods.mixtures.em import SHAPES, Fit
+from densweep.methods.mixtures.em import SHAPES, UNCORRELATED, Fit
 from densweep.methods.mixtures.search import MixtureSearch
 from densweep.methods.mixtures.valleys import contacts, merged
 from densweep.methods.voting.ballot import Candidate
@@ -27,8 +27,8 @@ class MixtureCandidates:
         self._search = MixtureSearch(embedding)
         self._search.climb()
         fits = list(self._search.fits.values())
-        self.best = max(fits, key=lambda fit: fit.bic)
-        self._bar = max((fit.bic for fit in fits if fit.count > 1), default=self.best.bic)
+        self._best = max(fits, key=lambda fit: fit.bic)
+        self._bar = max((fit.bic for fit in fits if fit.count > 1), default=self._best.bic)
         self._found: list[Candidate] = []
         for rank, fit in enumerate(sorted(fits, key=lambda fit: -fit.bic)):
             is_plausible = rank < _MOST_MERGED and self._weight(fit) >= _LEAST_WEIGHT
@@ -43,12 +43,17 @@ class MixtureCandidates:
         fits = [search.fit(shape, k) for shape in missing]
         return self._found + [each for fit in fits for each in self._groupings(fit, (0,))]
 
+    def favor_groups(self) -> bool:
+        """Whether several components beat one, among the shapes that allow for correlation."""
+        fits = (fit for fit in self._search.fits.values() if fit.shape not in UNCORRELATED)
+        return max(fits, key=lambda fit: fit.bic).count > 1
+
     def tiled_share(self) -> float:
         """Of the best fit's rows: those whose component runs into another with no valley."""
-        is_tile = np.zeros(self.best.count, np.bool_)
-        for contact in contacts(self.best, self._search.unrounded):
+        is_tile = np.zeros(self._best.count, np.bool_)
+        for contact in contacts(self._best, self._search.unrounded):
             is_tile[[contact.first, contact.second]] |= contact.depth() < _CHANCE_VALLEY
-        return float(self.best.components.weights @ is_tile)
+        return float(self._best.components.weights @ is_tile)
 
     def _weight(self, fit: Fit) -> float:
         lead = (fit.bic - self._bar) / self._search.points.size

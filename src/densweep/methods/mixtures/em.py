@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import gammaln
 
-SHAPES = ("spherical", "diagonal", "tied", "proportional", "full")
+UNCORRELATED = ("spherical", "diagonal")
+SHAPES = (*UNCORRELATED, "tied", "proportional", "full")
 FREEDOM = 10.0  # the degrees of freedom of every component
 _SETTLED = 3e-4  # a smaller gain in a row's mean log likelihood ends the fit
 _LEAST_LOG_SHARE = -60.0  # spares the processor subnormal numbers
