@@ -11,7 +11,7 @@ from densweep.engine.sampling import generator, some_rows
 from densweep.errors import InputError
 from densweep.methods.density.peak_candidates import PeakCandidates
 from densweep.methods.mixtures.search import MixtureSearch
-from densweep.methods.mixtures.valleys import contacts, merged_into
+from densweep.methods.mixtures.valleys import merged_into
 from densweep.methods.shared.method import Data
 from densweep.methods.voting.embedding import embed
 from densweep.methods.voting.labeller import Labeller, mixture_labeller, place
@@ -66,7 +66,7 @@ def _refit(part: Data, segments: np.ndarray, answer: Answer) -> Labeller:
         search = MixtureSearch(embedding)
         components = min(int(parameters["components"]), len(search.points))
         fit = search.refit(str(parameters["shape"]), components, segments[embedding.rows])
-        groups = merged_into(fit, contacts(fit, search.unrounded), k)
+        groups = merged_into(fit, search.unrounded, k)
         return mixture_labeller(embedding, fit.components, groups)
     if answer.method == "peaks":
         return PeakCandidates(embed(part), (int(parameters["min_pts"]),)).cut(k).labeller()

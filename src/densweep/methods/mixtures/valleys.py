@@ -4,6 +4,8 @@ A mixture spends several components on a group that is skewed or curved (Hennig,
 line that best tells two of them apart, the rows then have one peak, where two groups have two.
 """
 
+import math
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +28,7 @@ class Contact(NamedTuple):
 
     def depth(self, rise: float = 1.0) -> float:
         """In standard errors of Poisson counts (Anscombe, 1948), if the peak is `rise` times it."""
-        return float(np.sqrt(2 * self.peak * rise + 0.75) - np.sqrt(2 * self.valley + 0.75))
+        return math.sqrt(2 * self.peak * rise + 0.75) - math.sqrt(2 * self.valley + 0.75)
 
 
 def contacts(fit: Fit, points: np.ndarray) -> list[Contact]:
@@ -52,19 +54,23 @@ def contacts(fit: Fit, points: np.ndarray) -> list[Contact]:
 
 def merged(fit: Fit, touching: list[Contact], least_depth: float) -> np.ndarray:
     """Each component's group. A thin component joins one group, but is no bridge between two."""
-    heights, groups = fit.components.log_peaks(), np.arange(fit.count)
+    heights, groups = fit.components.log_peaks().tolist(), list(range(fit.count))
+    summits = heights.copy()  # by group
     for contact in touching:
-        pair = [contact.first, contact.second]
-        first, second = (groups == groups[each] for each in pair)
-        summit = min(heights[first].max(), heights[second].max())
-        rise = max(np.exp(min(summit - heights[pair].min(), 20)) / _UNEVENNESS, 1.0)
-        if contact.depth(rise) < least_depth:
-            groups[second] = groups[contact.first]
+        first, second = groups[contact.first], groups[contact.second]
+        foot = min(heights[contact.first], heights[contact.second])
+        rise = math.exp(min(summits[first] - foot, summits[second] - foot, 20)) / _UNEVENNESS
+        if first != second and contact.depth(max(rise, 1.0)) < least_depth:
+            groups = [first if each == second else each for each in groups]
+            summits[first] = max(summits[first], summits[second])
     return np.unique(groups, return_inverse=True)[1]
 
 
-def merged_into(fit: Fit, touching: list[Contact], k: int) -> np.ndarray:
+def merged_into(fit: Fit, points: np.ndarray, k: int) -> np.ndarray:
     """At the least depth that comes nearest to leaving k groups."""
+    if fit.count <= k:
+        return np.arange(fit.count)
+    touching = contacts(fit, points)
     tried = (merged(fit, touching, depth) for depth in np.arange(0, 6, 0.25))
     return min(tried, key=lambda groups: abs(groups.max() + 1 - k))
 
@@ -79,7 +85,7 @@ def _places(first: np.ndarray, second: np.ndarray, scatter: np.ndarray) -> np.nd
     solved = points @ np.linalg.inv(points.T @ points + points.shape[1] * scatter)
     leverage = np.einsum("ij,ij->i", solved, points)
     places = (solved @ (points.T @ target) - leverage * target) / (1 - leverage)
-    low, high = np.median(places[: len(first)]), np.median(places[len(first) :])
+    low, high = (median(each.tolist()) for each in (places[: len(first)], places[len(first) :]))
     return np.sort(places - low) / (high - low) if high > low else np.zeros(len(places))
 
 
