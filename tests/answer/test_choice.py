@@ -26,9 +26,24 @@ def test_income_against_spending_gives_five_groups():
     assert ari(np.maximum(truth, 1), answer.segments) > 0.9
 
 
+@pytest.mark.parametrize("columns", [1, 2])
+@pytest.mark.parametrize("seed", range(3))
+def test_two_plain_bells_are_two_groups(columns, seed):
+    table, _ = bells(np.eye(2, columns, -1) * 5, rows=200, seed=seed)
+    assert answer_for(table).clusters == 2
+
+
 def test_rings_are_not_cut_into_tiles():
     table, truth = two_rings()
     assert ari(truth, answer_for(table).segments) == 1
+
+
+def test_thin_spirals_are_followed_where_no_mixture_sees_them():
+    truth, turn = np.arange(360) % 4, np.sqrt(np.linspace(0.05, 1, 360))
+    angle = 2 * np.pi * (turn + truth / 4)
+    table = standardised(np.column_stack([turn * np.cos(angle), turn * np.sin(angle)]))
+    answer = choose_answer(data_of(table), dbscan_at(table, 0.3, 3), True)
+    assert ari(truth, answer.segments) == 1
 
 
 def test_many_touching_groups_are_counted():

@@ -82,7 +82,7 @@ class Election:
         if self._peaks.dimension > MOST_DIMENSIONS or not (winner := ballot.winner()):
             return False
         conviction = ballot.score(winner) * sum(each.weight for each in by_gaps)
-        return self.mixtures.tiled_share() * conviction > MOST_TILED
+        return self.mixtures.tiled_share(winner.groups) * conviction > MOST_TILED
 
 
 def _agreement(one: np.ndarray, other: np.ndarray) -> float:

@@ -11,7 +11,7 @@ from densweep.methods.voting.ballot import Candidate
 from densweep.methods.voting.embedding import Embedding
 from densweep.methods.voting.labeller import mixture_labeller
 
-VALLEYS = (0, 1, 2, 3)  # least depths, in standard errors; at 0 nothing merges
+VALLEYS = (1, 2, 3)  # least depths, in standard errors; at 0 nothing merges
 CLEAR_VALLEY = 3
 _CHANCE_VALLEY = 2.5  # a fit puts the edges of its tiles in chance gaps, which reach about this
 # No model is quite true, so a lead in BIC counts for each value of the table, and does not grow
@@ -19,6 +19,8 @@ _CHANCE_VALLEY = 2.5  # a fit puts the edges of its tiles in chance gaps, which 
 TOLERANCE = 0.06
 _LEAST_WEIGHT = 0.02  # of a fit whose components are worth merging
 _MOST_MERGED = 24
+_GAIN_BY_CHANCE = 1.5  # in log likelihood, for each further parameter
+_PURE = 0.75  # of a component's rows lie in one group, unless it lies across a gap
 
 
 class MixtureCandidates:
@@ -29,31 +31,46 @@ class MixtureCandidates:
         fits = list(self._search.fits.values())
         self._best = max(fits, key=lambda fit: fit.bic)
         self._bar = max((fit.bic for fit in fits if fit.count > 1), default=self._best.bic)
-        self._found: list[Candidate] = []
-        for rank, fit in enumerate(sorted(fits, key=lambda fit: -fit.bic)):
-            is_plausible = rank < _MOST_MERGED and self._weight(fit) >= _LEAST_WEIGHT
-            self._found += self._groupings(fit, VALLEYS if is_plausible else (0,))
+        self._merged: list[Candidate] = []
+        for fit in sorted(fits, key=lambda fit: -fit.bic)[:_MOST_MERGED]:
+            if self._weight(fit) >= _LEAST_WEIGHT:
+                self._merged += self._groupings(fit, VALLEYS)
 
     def plausible(self, k: int | None = None) -> list[Candidate]:
         """Also those with k components, however weak."""
-        if k is None or k > len(self._search.points):
-            return self._found
         search = self._search.copy()  # so that one k leaves no trace in the fits for another
-        missing = [shape for shape in SHAPES if (shape, k) not in search.fits]
-        fits = [search.fit(shape, k) for shape in missing]
-        return self._found + [each for fit in fits for each in self._groupings(fit, (0,))]
+        if k is not None and k <= len(search.points):
+            for shape in [each for each in SHAPES if (each, k) not in search.fits]:
+                search.fit(shape, k)
+        fits = [fit for fit in search.fits.values() if fit.count == k or self._earns_its_count(fit)]
+        return [each for fit in fits for each in self._groupings(fit, (0,))] + self._merged
 
     def favor_groups(self) -> bool:
         """Whether several components beat one, among the shapes that allow for correlation."""
         fits = (fit for fit in self._search.fits.values() if fit.shape not in UNCORRELATED)
         return max(fits, key=lambda fit: fit.bic).count > 1
 
-    def tiled_share(self) -> float:
-        """Of the best fit's rows: those whose component runs into another with no valley."""
-        is_tile = np.zeros(self._best.count, np.bool_)
+    def tiled_share(self, groups: np.ndarray) -> float:
+        """Of the best fit's rows, those in components that are no groups of their own.
+
+        Such a component runs into another with no valley, or lies across the given groups.
+        """
+        labels = self._best.labels
+        shared = np.zeros((self._best.count, groups.max() + 1))
+        np.add.at(shared, (labels, groups[: len(labels)]), 1)
+        is_tile = shared.max(axis=1) < _PURE * shared.sum(axis=1)
         for contact in contacts(self._best, self._search.unrounded):
             is_tile[[contact.first, contact.second]] |= contact.depth() < _CHANCE_VALLEY
         return float(self._best.components.weights @ is_tile)
+
+    def _earns_its_count(self, fit: Fit) -> bool:
+        """Occam's razor: if a smaller fit does as well, this one votes only once it is merged."""
+        return all(
+            fit.log_likelihood - other.log_likelihood
+            > _GAIN_BY_CHANCE * (fit.free_parameters - other.free_parameters)
+            for other in self._search.fits.values()
+            if other.shape == fit.shape and 1 < other.count < fit.count
+        )
 
     def _weight(self, fit: Fit) -> float:
         lead = (fit.bic - self._bar) / self._search.points.size

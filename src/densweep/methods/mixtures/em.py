@@ -46,13 +46,16 @@ class Fit:
         return self.shares.argmax(axis=0)
 
     @property
-    def bic(self) -> float:
-        """The log likelihood less Schwarz's penalty: higher is better."""
+    def free_parameters(self) -> int:
         count, width = self.components.centers.shape
         matrix = width * (width + 1) // 2
         scatters = count, count * width, matrix, matrix + count - 1, count * matrix
-        free = count * (width + 1) - 1 + scatters[SHAPES.index(self.shape)]
-        return self.log_likelihood - free / 2 * np.log(self.shares.shape[1])
+        return count * (width + 1) - 1 + scatters[SHAPES.index(self.shape)]
+
+    @property
+    def bic(self) -> float:
+        """The log likelihood less Schwarz's penalty: higher is better."""
+        return self.log_likelihood - self.free_parameters / 2 * np.log(self.shares.shape[1])
 
 
 class Powers:

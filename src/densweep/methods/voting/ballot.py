@@ -18,6 +18,7 @@ Parameters = dict[str, int | float | str]
 
 VOTING_ROWS = 2000
 _MOST_VOTERS = 40
+_CRUMB_ROWS, _CRUMB_COST = 5, 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,4 +84,10 @@ class Ballot:
         keys = {self._keys[each] for each in standing}
         likeliest = set([key for key in self._ranked if key in keys][:_MOST_VOTERS])
         nominees = (each for each in standing if self._keys[each] in likeliest)
-        return max(nominees, key=self.score, default=None)
+        return max(nominees, key=self._merit, default=None)
+
+    def _merit(self, candidate: Candidate) -> float:
+        """The index hardly sees a group of a few stray rows, but a reader does."""
+        sizes = np.unique(candidate.groups, return_counts=True)[1]
+        has_crumb = sizes.min() <= min(_CRUMB_ROWS, sizes.sum() / 50)
+        return self.score(candidate) - (_CRUMB_COST if has_crumb else 0.0)

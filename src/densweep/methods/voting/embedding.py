@@ -22,7 +22,7 @@ _LANDMARKS = 400
 _FEW_PILES = 24
 _BLUR = 0.1  # of the squared distance between neighbours
 _HAVE_COLUMNS = (*MINKOWSKI_FAMILY, "cosine", "geographic", "haversine")
-_DISCRETE = ("matching", "jaccard", "gower")
+_DISCRETE = ("matching", "jaccard")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,10 @@ def embed(data: Data, tame: bool = False) -> Embedding:
     rng = np.random.default_rng(SEED)
     rows = _shuffled_sample(data, rng)
     has_columns = data.metric in _HAVE_COLUMNS
-    table = columns_of(data.table[rows], data.coding) if has_columns else _scaling(data.take(rows))
+    if has_columns:
+        table = columns_of(data.table[rows], data.coding)
+    else:
+        table = (_mixed_columns if data.metric == "gower" else _scaling)(data.take(rows))
     require_moderate(np.abs(table).max(), "values")
     require_perceptible(table)
     taming = Taming.fit(table) if tame and data.metric in MINKOWSKI_FAMILY else None
@@ -104,6 +107,22 @@ def _step(column: np.ndarray) -> float:
     """The usual gap between a column's values. That of a rare flag would drown the others."""
     gaps = np.diff(np.unique(column))
     return min(np.quantile(gaps, 0.5, method="lower"), 2 * column.std()) if len(gaps) else 0.0
+
+
+def _mixed_columns(data: Data) -> np.ndarray:
+    """Numbers over their range, and a flag for each common category. A gap takes the mean."""
+    columns = []
+    for at, column in enumerate(data.table.T):
+        is_known = ~np.isnan(column)
+        if at in data.coding.levels:
+            levels, counts = np.unique(column[is_known], return_counts=True)
+            common = levels[np.argsort(-counts, kind="stable")[:MOST_AXES]]
+            part = np.equal.outer(column, common) / 2
+        else:
+            part = column[:, None] / data.coding.spans[at]
+        part[~is_known] = part[is_known].mean(axis=0) if is_known.any() else 0.0
+        columns.append(part)
+    return np.hstack(columns)
 
 
 def _scaling(data: Data) -> np.ndarray:
