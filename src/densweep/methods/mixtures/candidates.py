@@ -19,7 +19,6 @@ _CHANCE_VALLEY = 2.5  # a fit puts the edges of its tiles in chance gaps, which 
 TOLERANCE = 0.06
 _LEAST_WEIGHT = 0.02  # of a fit whose components are worth merging
 _MOST_MERGED = 24
-_GAIN_BY_CHANCE = 1.5  # in log likelihood, for each further parameter
 _PURE = 0.75  # of a component's rows lie in one group, unless it lies across a gap
 
 
@@ -31,19 +30,25 @@ class MixtureCandidates:
         fits = list(self._search.fits.values())
         self._best = max(fits, key=lambda fit: fit.bic)
         self._bar = max((fit.bic for fit in fits if fit.count > 1), default=self._best.bic)
-        self._merged: list[Candidate] = []
-        for fit in sorted(fits, key=lambda fit: -fit.bic)[:_MOST_MERGED]:
-            if self._weight(fit) >= _LEAST_WEIGHT:
-                self._merged += self._groupings(fit, VALLEYS)
+        self._weights = {fit: self._plausibility(fit) * self._razor(fit) for fit in fits}
+        self._merged = [
+            candidate
+            for fit in sorted(fits, key=lambda fit: -self._weights[fit])[:_MOST_MERGED]
+            if self._weights[fit] >= _LEAST_WEIGHT
+            for candidate in self._groupings(fit, VALLEYS, self._weights[fit])
+        ]
 
     def plausible(self, k: int | None = None) -> list[Candidate]:
-        """Also those with k components, however weak."""
+        """Also those with k components, however weak. Being asked for, they escape the razor."""
         search = self._search.copy()  # so that one k leaves no trace in the fits for another
         if k is not None and k <= len(search.points):
             for shape in [each for each in SHAPES if (each, k) not in search.fits]:
                 search.fit(shape, k)
-        fits = [fit for fit in search.fits.values() if fit.count == k or self._earns_its_count(fit)]
-        return [each for fit in fits for each in self._groupings(fit, (0,))] + self._merged
+        unmerged = []
+        for (_, count), fit in search.fits.items():
+            weight = self._plausibility(fit) if count == k else self._weights[fit]
+            unmerged += self._groupings(fit, (0,), weight)
+        return unmerged + self._merged
 
     def favor_groups(self) -> bool:
         """Whether several components beat one, among the shapes that allow for correlation."""
@@ -63,27 +68,24 @@ class MixtureCandidates:
             is_tile[[contact.first, contact.second]] |= contact.depth() < _CHANCE_VALLEY
         return float(self._best.components.weights @ is_tile)
 
-    def _earns_its_count(self, fit: Fit) -> bool:
-        """Occam's razor: if a smaller fit does as well, this one votes only once it is merged."""
-        return all(
-            fit.log_likelihood - other.log_likelihood
-            > _GAIN_BY_CHANCE * (fit.free_parameters - other.free_parameters)
-            for other in self._search.fits.values()
-            if other.shape == fit.shape and 1 < other.count < fit.count
-        )
+    def _razor(self, fit: Fit) -> float:
+        """Occam's, against a fit that a smaller one beats. In many coordinates BIC is too harsh."""
+        alike = (each for each in self._search.fits.values() if each.shape == fit.shape)
+        best = max((each.bic for each in alike if 1 < each.count <= fit.count), default=fit.bic)
+        return float(np.exp(max((fit.bic - best) / (2 * self._search.points.shape[1] ** 2), -200)))
 
-    def _weight(self, fit: Fit) -> float:
+    def _plausibility(self, fit: Fit) -> float:
         lead = (fit.bic - self._bar) / self._search.points.size
         return float(np.exp(np.clip(lead / TOLERANCE, -200, 200)))
 
-    def _groupings(self, fit: Fit, valleys: tuple[int, ...]) -> list[Candidate]:
+    def _groupings(self, fit: Fit, valleys: tuple[int, ...], weight: float) -> list[Candidate]:
         touching = contacts(fit, self._search.unrounded) if any(valleys) else []
         return [
             Candidate(
                 "ellipsoids",
                 {"shape": fit.shape, "components": fit.count, "valley": valley},
                 groups[fit.labels],
-                self._weight(fit),
+                weight,
                 partial(mixture_labeller, self._embedding, fit.components, groups),
             )
             for valley in valleys
