@@ -29,7 +29,8 @@ class Election:
         self._peaks = PeakCandidates(embedding)
         self.mixtures = MixtureCandidates(embedding)
         by_gaps, by_bells = self._panels(None)
-        self.sees_shapes = self._sees_shapes(by_gaps)
+        self._overlap_votes = self._votes_for_overlap(by_gaps)
+        self.sees_shapes = self._overlap_votes == SHAPE_VOTES
         self.open_ballot = self._ballot(by_gaps, by_bells)
 
     def ballot(self, k: int | None, method: str | None) -> Ballot:
@@ -73,16 +74,18 @@ class Election:
         return [each for each in by_gaps if each.k > 1], [each for each in by_bells if each.k > 1]
 
     def _ballot(self, by_gaps: list[Candidate], by_bells: list[Candidate]) -> Ballot:
-        votes = SHAPE_VOTES if self.sees_shapes else BELL_VOTES
-        return Ballot(by_gaps + with_total(by_bells, votes))
+        return Ballot(by_gaps + with_total(by_bells, self._overlap_votes))
 
-    def _sees_shapes(self, by_gaps: list[Candidate]) -> bool:
-        """Whether the components are mere tiles, and the gaps agree on how to put them together."""
+    def _votes_for_overlap(self, by_gaps: list[Candidate]) -> float:
+        """Few, if the components are mere tiles and the gaps agree on how to put them together."""
         ballot = Ballot(by_gaps)
-        if self._peaks.dimension > MOST_DIMENSIONS or not (winner := ballot.winner()):
-            return False
+        if not (winner := ballot.winner()):
+            return BELL_VOTES
+        tiled = self.mixtures.tiled_share(winner.groups)
+        if self._peaks.dimension > MOST_DIMENSIONS:
+            return BELL_VOTES * (1 - tiled / 2)
         conviction = ballot.score(winner) * sum(each.weight for each in by_gaps)
-        return self.mixtures.tiled_share(winner.groups) * conviction > MOST_TILED
+        return SHAPE_VOTES if tiled * conviction > MOST_TILED else BELL_VOTES
 
 
 def _agreement(one: np.ndarray, other: np.ndarray) -> float:
