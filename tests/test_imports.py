@@ -11,6 +11,7 @@ LAYERS = [
     "sources",
     "engine",
     "tables",
+    "density",
     "stats",
     "methods",
     "answer",

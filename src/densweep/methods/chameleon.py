@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from densweep.density.copies import Distinct, distinct_rows
 from densweep.engine.memory import require_memory, search_bytes
 from densweep.engine.search import neighbor_index
 from densweep.engine.settings import require_whole
@@ -23,7 +24,6 @@ from densweep.methods.shared.budget import affordable_pairs, study_rows
 from densweep.methods.shared.checks import require_distinct, require_number
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row, members_of
-from densweep.stats.setting.sample import Distinct, distinct_rows
 
 _BYTES_AN_EDGE = 250
 _MOST_STUDY_ROWS = 50_000

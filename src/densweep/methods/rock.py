@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from densweep.density.copies import distinct_rows
 from densweep.engine.distances.matrix import row_blocks
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.memory import require_memory
@@ -23,7 +24,6 @@ from densweep.methods.shared.checks import require_distinct, require_number
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.engine_calls import neighbor_distances
 from densweep.methods.shared.method import Clustering, Data, Method, Needs, by_first_row, members_of
-from densweep.stats.setting.sample import distinct_rows
 
 _SURVEYED_ROWS, _SURVEYED_PARTNERS = 300, 5000
 _MOST_STUDY_ROWS = 6000

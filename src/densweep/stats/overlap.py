@@ -37,22 +37,6 @@ def cluster_sizes(labels: np.ndarray, clusters: int = 0) -> np.ndarray:
     return np.bincount(labels - NOISE, minlength=clusters + 1)[1:]
 
 
-def agreement(groups: np.ndarray, labels: np.ndarray) -> float:
-    """From 0 to 1: the groups' mean Jaccard overlap with their best clusters.
-
-    A group weighs the root of its size, so that small ones count. Rows in other clusters cost.
-    """
-    group, cluster, shared = Overlaps.between(groups, labels)
-    if not len(shared):
-        return 0.0
-    in_group, in_cluster = cluster_sizes(groups), cluster_sizes(labels)
-    jaccard = shared / (in_group[group] + in_cluster[cluster] - shared)
-    best, weights = is_largest(group, jaccard), np.sqrt(in_group)
-    in_cluster[cluster[best]] = 0
-    stray_share = in_cluster.sum() / len(labels)
-    return float(jaccard[best] @ weights[group[best]] / weights.sum() * (1 - stray_share))
-
-
 def adjusted_rand(one: np.ndarray, other: np.ndarray) -> float:
     """Hubert and Arabie's index: 1 for equal partitions, 0 for chance. Noise is one more group."""
     one, other = one - NOISE, other - NOISE

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from densweep.density.copies import distinct_rows
 from densweep.engine.pairs import space_of
 from densweep.engine.sampling import some_rows
 from densweep.engine.settings import require_whole
@@ -11,7 +12,6 @@ from densweep.methods.partitioning.swaps import build, improve
 from densweep.methods.shared.criteria import silhouette
 from densweep.methods.shared.engine_calls import distances_to
 from densweep.methods.shared.method import Data
-from densweep.stats.setting.sample import distinct_rows
 
 MOST_TRIED = 10
 _SAMPLE_ROWS = 600

@@ -5,42 +5,41 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from densweep.density.sample import WHOLE_TABLE_MIN_PTS
+from densweep.density.scales import Scale, least_min_pts
 from densweep.engine.search import INDEX_DEPTH, LARGEST_LISTED_MIN_PTS
 from densweep.stats.setting.digits import rounded
-from densweep.stats.setting.sample import Sample
-from densweep.stats.setting.targets import Survey, least_min_pts
 
 LARGE_TABLE = 50_000  # rows
 _MIN_PTS = (3, 4, 6, 10, 16, 32, 64)
 EPS_STEP = 1.025
-_MOST_STEPS, _LARGE_TABLE_STEPS = 160, 40
-_MOST_NEIGHBORS = (
-    20_000_000  # rows times MinPts; beyond it, a larger MinPts is not worth its search
-)
+_MOST_STEPS, _LARGE_TABLE_STEPS = 160, 60
 _GRID_EPS, _GRID_MIN_PTS = 6, 3
 
 
-def candidate_min_pts(rows: int, sample: Sample, survey: Survey) -> tuple[int, ...]:
-    values = {each for each in _MIN_PTS if least_min_pts(rows) <= each <= rows / 2} or {2}
+def candidate_min_pts(rows: int) -> tuple[int, ...]:
     if rows > LARGE_TABLE:
-        # In few dimensions neighbours are cheap, and a small MinPts frays clusters into crumbs.
-        least, budget = (32, 4 * _MOST_NEIGHBORS) if survey.dimension < 3 else (16, _MOST_NEIGHBORS)
-        values = {each for each in values if least <= each <= max(least, budget / rows)}
-    if sample.repeats >= 2:  # a pile of equal rows must not be core on its own
-        piles = (rounded(sample.repeats * each, 1) for each in (2, 4, 8, 16, 32))
-        values |= {int(each) for each in piles if each <= min(rows / 2, _MOST_NEIGHBORS / rows)}
-    return tuple(sorted(values))
+        return (WHOLE_TABLE_MIN_PTS,)
+    return tuple(each for each in _MIN_PTS if least_min_pts(rows) <= each <= rows / 2) or (2,)
 
 
-def candidate_eps(rows: int, min_pts: int, sample: Sample, survey: Survey) -> tuple[float, ...]:
-    """A geometric ladder that scales with the data, from mostly noise to one cluster."""
-    # Rows lie closer together in the table than in a sample of it.
-    closer = (min_pts / 2 * len(sample.rows) * sample.repeats / rows) ** (1 / survey.dimension)
+def eps_ladder(scales: Sequence[Scale]) -> tuple[float, ...]:
+    """Geometric steps that scale with the data, from mostly noise to one cluster."""
+    hierarchies = [scale.hierarchy for scale in scales]
+    near = [np.quantile(radii, 0.05) for each in hierarchies if len(radii := _positive(each.core))]
+    far = [np.quantile(each.entry, [0.99], method="lower") for each in hierarchies]
+    high = _positive(np.concatenate([near, *far, *(each.height for each in hierarchies)]))
     # The margins keep the ends off distances that many pairs share.
-    low, high = survey.nearest * min(closer, 1.0) / 1.01, survey.farthest * 1.01
-    steps = min(math.ceil(math.log(high / low, EPS_STEP)) + 1, _MOST_STEPS)
-    steps, digits = (_LARGE_TABLE_STEPS, 2) if rows > LARGE_TABLE else (steps, 3)
-    return tuple(sorted({rounded(each, digits) for each in np.geomspace(low, high, steps)}))
+    farthest = 1.01 * (high.max() if len(high) else 1.0)
+    nearest = min([*near, farthest / 4]) / 1.3
+    is_large = max(len(each.core) for each in hierarchies) > LARGE_TABLE
+    steps = math.ceil(math.log(farthest / nearest, EPS_STEP)) + 1
+    steps = min(steps, _LARGE_TABLE_STEPS if is_large else _MOST_STEPS)
+    return tuple(sorted({rounded(each, 3) for each in np.geomspace(nearest, farthest, steps)}))
+
+
+def _positive(distances: np.ndarray) -> np.ndarray:
+    return distances[(distances > 0) & (distances < np.inf)]
 
 
 def readable_eps(chosen: Sequence[float], low: float, high: float) -> tuple[float, ...]:
@@ -59,10 +58,9 @@ def readable_eps(chosen: Sequence[float], low: float, high: float) -> tuple[floa
 def readable_min_pts(chosen: Sequence[int], rows: int) -> tuple[int, ...]:
     """The chosen values, filled up with halves and doubles of the first."""
     values = set(chosen)
-    first = chosen[0] if chosen else 6
-    # A larger one would slow the search.
-    affordable = INDEX_DEPTH + 1 if rows > LARGE_TABLE else LARGEST_LISTED_MIN_PTS
-    largest = min(rows, max(first, affordable))
+    # A larger one would need a search of its own.
+    largest = min(rows, INDEX_DEPTH + 1 if rows > LARGE_TABLE else LARGEST_LISTED_MIN_PTS)
+    first = min(chosen[0], 2 * largest) if chosen else 6
     for extra in (first // 2, first * 2, first * 4, first // 4):
         if len(values) < _GRID_MIN_PTS and 2 <= extra <= largest:
             values.add(extra)

@@ -6,16 +6,21 @@ from typing import Any, Literal
 
 import numpy as np
 
+from densweep.density import sample
+from densweep.density.scales import Scale, find_scales
+from densweep.density.threads import one_blas_thread
+from densweep.density.views import views_of
 from densweep.engine.hierarchy import NOISE
+from densweep.engine.metrics import Points, euclidean
 from densweep.engine.search import Search
 from densweep.engine.settings import eps_values, min_pts_values
 from densweep.engine.source import coded, row_count, search_source
-from densweep.engine.workers import Workers
+from densweep.engine.workers import thread_count
 from densweep.stats.setting import candidates
 from densweep.stats.setting.digits import rounded
-from densweep.stats.setting.sample import SAMPLE_ROWS, draw_sample
+from densweep.stats.setting.fraying import is_frayed, mended
 from densweep.stats.setting.scoring import Cells, Setting
-from densweep.stats.setting.targets import survey
+from densweep.stats.setting.targets import Target, targets_of
 
 Kind = Literal["best", "coarser", "finer", "different"]
 
@@ -64,8 +69,24 @@ def recommend(
 ) -> Recommendations:
     """Choose eps and MinPts: the best setting, and up to two that differ from it in substance.
 
-    The arguments are those of `sweep`; `X` is used as given, without scaling. The list is empty
-    when the data is one mass, and its `settings_tried` says how many settings were compared.
+    Args:
+        X: As for `sweep`: used as given, without scaling.
+        metric: As for `sweep`.
+        p: The exponent of `minkowski`.
+        threads: How many to use; all available cores if not given. Results do not depend on it.
+
+    Returns:
+        A list, best first, which is empty when the data is one mass. Its `settings_tried` says
+        how many settings were compared.
+
+    Raises:
+        InputError: A `ValueError` that names the setting, or the row and column, at fault.
+
+    Example:
+        >>> X = np.random.default_rng(0).normal(size=(400, 2))
+        >>> X[:100] += 8
+        >>> recommend(X)[0].clusters
+        2
     """
     return choose(Search(search_source(*coded(X, metric, p)), threads=threads)).recommendations
 
@@ -74,44 +95,78 @@ def choose(
     search: Search, eps: Iterable[float] | None = None, min_pts: Iterable[int] | None = None
 ) -> Choice:
     """A given list is the only candidates, and the grid."""
-    rows = row_count(search.source)
+    source, rows = search.source, row_count(search.source)
     given_eps = () if eps is None else eps_values(eps)
     given_min_pts = () if min_pts is None else min_pts_values(min_pts)
-    with Workers(search.threads, 8 * min(rows, SAMPLE_ROWS)) as workers:
-        sample = draw_sample(search.source, workers)
-        found = survey(sample.source, workers)
-    sizes = given_min_pts or candidates.candidate_min_pts(rows, sample, found)
-    radii = given_eps or candidates.candidate_eps(rows, sizes[0], sample, found)
+    drawn = sample.draw_sample(source)
+    sampled = scales = find_scales(drawn.source, thread_count(search.threads))
+    targets = [target for scale in sampled for target in targets_of(scale, drawn.rows)]
+    sizes = given_min_pts or candidates.candidate_min_pts(rows)
+    hierarchies = {}
+    if sample.hides_small_groups(source):
+        fine = sample.WHOLE_TABLE_MIN_PTS
+        hierarchies = search.hierarchies(sorted({fine, *(() if given_min_pts else sizes)}))
+        scales = [*sampled, sample.whole_table_scale(source, hierarchies[fine])]
+        known = max((each.groups for each in targets if each.credibility == 1), default=0)
+        targets += targets_of(scales[-1], np.arange(rows), more_than=known, least=1)
+    has_clusters = any(scale.strength >= 1 for scale in scales)
+    if not has_clusters:
+        targets = _hidden_targets(drawn) or targets
+
+    radii = given_eps or candidates.eps_ladder(scales)
     # A search for known eps values is several times faster, but holds at no others.
     is_fixed = bool(given_eps) or rows > candidates.LARGE_TABLE
-    hierarchies = search.hierarchies(sizes, radii if is_fixed else None)
-    cells = Cells(hierarchies, radii, sample.rows, found.targets)
+    if missing := [each for each in sizes if each not in hierarchies]:
+        hierarchies |= search.hierarchies(missing, radii if is_fixed else None)
+    cells = Cells({each: hierarchies[each] for each in sizes}, radii, targets)
+    settings, tried = cells.best_settings() or cells.most_even_split(), cells.count
+    settings = settings if has_clusters else settings[:1]
+    if not is_fixed:
+        settings = [_shortened(setting, cells) for setting in settings]
+    is_free = has_clusters and not given_eps and not given_min_pts
+    if is_free and settings and is_frayed(settings[0]) and isinstance(source, Points):
+        settings[0], more = mended(settings[0], source, sampled, drawn.rows, search.threads)
+        tried += more
 
-    settings = cells.best_settings() or cells.most_even_split()
     ranked: list[Recommendation] = []
-    for setting in settings if found.has_clusters else settings[:1]:
-        ranked.append(_describe(cells, setting, is_fixed, ranked[0] if ranked else None))
+    for setting in settings:
+        ranked.append(_describe(setting, tried, ranked[0] if ranked else None))
     grid_eps, grid_min_pts = [each.eps for each in ranked], [each.min_pts for each in ranked]
     span = cells.span(grid_min_pts[0] if ranked else sizes[0])
     return Choice(
-        Recommendations(ranked if found.has_clusters else (), cells.count),
-        cells.count,
+        Recommendations(ranked if has_clusters else (), tried),
+        tried,
         fallback=ranked[0] if ranked else None,
         eps=given_eps or candidates.readable_eps(grid_eps, *span),
         min_pts=given_min_pts or candidates.readable_min_pts(grid_min_pts, rows),
     )
 
 
-def _describe(
-    cells: Cells, setting: Setting, is_fixed: bool, best: Recommendation | None
-) -> Recommendation:
-    """Unless eps is fixed, it loses the digits that change no label."""
-    eps, min_pts = setting
-    labels = cells.labels(eps, min_pts)
-    shorter = () if is_fixed else (rounded(eps, digits) for digits in (1, 2))
-    eps = next((e for e in shorter if np.array_equal(cells.labels(e, min_pts), labels)), eps)
+def _hidden_targets(drawn: sample.Sample) -> list[Target]:
+    """Groups that only another view shows, so that the fallback follows the separation test."""
+    if not sample.has_columns(drawn.source):
+        return []
+    numbers = drawn.source.values[:, np.ptp(drawn.source.values, axis=0) > 0]
+    if not numbers.size:
+        return []
+    with one_blas_thread():
+        _, *others = views_of(numbers / np.abs(numbers).max(), np.empty(0, np.intp)).values()
+    scales: list[Scale] = [scale for view in others for scale in find_scales(euclidean(view))]
+    return [target for scale in scales for target in targets_of(scale, drawn.rows, least=1)]
+
+
+def _shortened(setting: Setting, cells: Cells) -> Setting:
+    """Without the digits of eps that change no label."""
+    for eps in rounded(setting.eps, 1), rounded(setting.eps, 2):
+        if np.array_equal(cells.labels(eps, setting.min_pts), setting.labels):
+            return setting._replace(eps=eps)
+    return setting
+
+
+def _describe(setting: Setting, tried: int, best: Recommendation | None) -> Recommendation:
+    eps, min_pts, labels, _ = setting
     clusters, noise = int(labels.max()) + 1, int(np.count_nonzero(labels == NOISE))
-    return Recommendation(eps, min_pts, labels, clusters, noise, cells.count, _kind(clusters, best))
+    return Recommendation(eps, min_pts, labels, clusters, noise, tried, _kind(clusters, best))
 
 
 def _kind(clusters: int, best: Recommendation | None) -> Kind:

@@ -15,7 +15,7 @@ from densweep.engine.source import coded
 from densweep.stats.setting.digits import rounded
 from densweep.stats.significance import replicates as monte_carlo
 
-MOST_ROWS = 5000
+MOST_ROWS = 1000
 _DEFAULT_MIN_PTS = (5, 10)
 _CORE_SHARES = (0.02, 0.1, 0.3, 0.5, 0.7, 0.9)  # of shuffled rows, at the derived eps values
 _BAND = (0.025, 0.5, 0.975)
@@ -150,8 +150,29 @@ def dependence_test(
 ) -> Dependence:
     """Test whether the columns are related, with one p-value for the whole grid.
 
-    One correlated lump passes this test, so it is no evidence of clusters. `eps` and `min_pts`
-    default to a small grid derived from the data. The other arguments are `separation_test`'s.
+    One correlated lump passes this test, so it is no evidence of clusters.
+
+    Args:
+        X: As for `sweep`: used as given, without scaling. Of a large table, a seeded subsample.
+        metric: As for `sweep`.
+        eps: The radii at which to count. If not given, six are derived from the data.
+        min_pts: The MinPts values at which to count; 5 and 10 if not given.
+        replicates: How many tables with shuffled columns to draw.
+        seed: Decides the subsample and the shuffles.
+        p: The exponent of `minkowski`.
+        threads: How many to use; all available cores if not given. Results do not depend on it.
+
+    Returns:
+        The `p_value`, and in `cells` each setting's counts beside those of the shuffled tables.
+
+    Raises:
+        InputError: A `ValueError` that names the setting, or the row and column, at fault.
+
+    Example:
+        >>> rng = np.random.default_rng(0)
+        >>> X = rng.normal(size=(300, 3)) + 2 * rng.normal(size=(300, 1))
+        >>> dependence_test(X).p_value
+        0.01
     """
     table, coding = coded(X, metric, p)
     monte_carlo.require_valid(table, coding, replicates, threads)

@@ -6,6 +6,8 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 from scipy.special import ndtr, ndtri
 
+from densweep.density.ties import correlations
+
 _MODES_TRIED = 16
 _FLAT_TOP = 0.25  # of the rows
 _FITTING_ROWS, _FITTING_ROUNDS = 3000, 10
@@ -109,15 +111,6 @@ def _tie_bounds(ascending: np.ndarray) -> np.ndarray:
     for at, column in enumerate(ascending.T):
         bounds[:, :, at] = column.searchsorted(column), column.searchsorted(column, "right")
     return bounds
-
-
-def correlations(table: np.ndarray) -> np.ndarray:
-    """Between columns. One that never varies has none."""
-    centred = table - table.mean(axis=0)
-    centred /= np.maximum(np.linalg.norm(centred, axis=0), 1e-12)
-    products = centred.T @ centred
-    np.fill_diagonal(products, 1.0)
-    return products
 
 
 def _square_root(wanted: np.ndarray) -> np.ndarray:

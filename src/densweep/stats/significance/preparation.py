@@ -4,17 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from densweep.density import ties
+from densweep.density.views import leading_axes
 from densweep.engine.coding import Coding
 from densweep.stats.significance.nulls import Parts
-from densweep.stats.significance.ties import (
-    is_derived,
-    on_usual_grid,
-    snapped,
-    spread_ties,
-    unround,
-    without_copies,
-)
-from densweep.stats.significance.views import leading_axes
 
 _MOST_NUMBERS, _MOST_FLAGS, _MOST_LEVELS = 100, 200, 20  # fitting the null is cubic in columns
 
@@ -23,35 +16,46 @@ class Prepared(NamedTuple):
     parts: Parts
     recorded: np.ndarray  # the numbers before their ties were spread
     choices: list[slice]  # the flags of each category
+    columns: np.ndarray  # each number's place in the table; empty if they are not its own
+    is_coarse: np.ndarray  # for each number, whether it is a code or has a pile
 
 
 def prepare(table: np.ndarray, coding: Coding, rng: np.random.Generator) -> Prepared:
     """The rows come in random order. Constant columns are left out, so none may remain."""
     name = coding.metric.name
-    table = snapped(rng.permutation(table).astype(np.float64))
-    for at, column in enumerate(table.T):
-        if name != "jaccard" and at not in coding.levels:
-            column[:] = on_usual_grid(column)
-    table = without_copies(table)
+    table = rng.permutation(table).astype(np.float64)
+    if name != "jaccard":
+        table = ties.snapped(table)
+        for at, column in enumerate(table.T):
+            if at not in coding.levels:
+                column[:] = ties.on_usual_grid(column)
+    kept, has_hot_spots = ties.without_copies(table)
+    table, columns = table[kept], np.arange(table.shape[1])
     if name == "jaccard":
-        return Prepared(Parts(table[:, :0], _common_items(table)), table[:, :0], [])
-    if name in ("cosine", "geographic", "haversine"):
-        directions = coding.points(_unrounded(table, name, rng)).coordinates
-        table = directions if name == "cosine" else _equal_area_map(directions)
-        table = without_copies(snapped(table))  # different rows can point the same way
+        no_numbers = table[:, :0]
+        parts = Parts(no_numbers, _common_items(table))
+        return Prepared(parts, no_numbers, [], columns[:0], np.zeros(0, np.bool_))
+    are_directions = name in ("cosine", "geographic", "haversine")
+    if are_directions:
+        table = coding.points(table if has_hot_spots else _unrounded(table, name, rng)).coordinates
+        table = ties.snapped(table if name == "cosine" else _equal_area_map(table))
+        kept, has_hot_spots = ties.without_copies(table)  # different rows can point the same way
+        table, columns = table[kept], np.arange(table.shape[1])
     table = _fill_missing(table / coding.spans if name == "gower" else table, rng)
-    is_category = np.isin(np.arange(table.shape[1]), list(coding.levels))
+    is_category = np.isin(columns, list(coding.levels))
     flags, choices = _level_flags(table[:, is_category])
-    recorded = table[:, ~is_category]
-    recorded = _centred(recorded[:, np.ptp(recorded, axis=0) > 0])
-    if len(recorded.T) <= _MOST_NUMBERS:
-        recorded = recorded[:, ~is_derived(recorded)]
-    numbers = np.empty(recorded.shape)
-    for at, column in enumerate(recorded.T):
-        numbers[:, at] = spread_ties(column, rng)
-    if len(numbers.T) > _MOST_NUMBERS:
+    columns = columns[~is_category & (np.ptp(table, axis=0) > 0)]
+    if len(columns) <= _MOST_NUMBERS and not has_hot_spots:
+        columns = columns[~ties.is_derived(_centred(table[:, columns]))]
+    recorded = _centred(table[:, columns])
+    numbers, is_coarse = recorded.copy(), np.zeros(len(columns), np.bool_)
+    for at, column in enumerate(() if has_hot_spots else recorded.T):
+        numbers[:, at], is_coarse[at] = ties.spread_ties(column, rng), ties.is_coarse(column)
+    if len(columns) > _MOST_NUMBERS:
         recorded = numbers = leading_axes(numbers, min(_MOST_NUMBERS, len(numbers) // 2))
-    return Prepared(Parts(numbers, flags), recorded, choices)
+        columns, is_coarse = columns[:0], np.full(numbers.shape[1], is_coarse.any())
+    columns = columns[:0] if are_directions else columns
+    return Prepared(Parts(numbers, flags), recorded, choices, columns, is_coarse)
 
 
 def _centred(numbers: np.ndarray) -> np.ndarray:
@@ -94,7 +98,7 @@ def _level_flags(categories: np.ndarray) -> tuple[np.ndarray, list[slice]]:
 
 
 def _unrounded(table: np.ndarray, metric: str, rng: np.random.Generator) -> np.ndarray:
-    moved = np.column_stack([unround(column, rng) for column in table.T])
+    moved = np.column_stack([ties.unround(column, rng) for column in table.T])
     if metric == "cosine":
         return moved
     pole = 90.0 if metric == "geographic" else np.pi / 2

@@ -2,12 +2,8 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
-from functools import cache
-from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from densweep.engine.coding import Coding
 from densweep.engine.settings import require_whole
@@ -24,16 +20,6 @@ def require_valid(table: np.ndarray, coding: Coding, replicates: int, threads: i
     require_whole(replicates, "replicates", 0)
     thread_count(threads)
     search_source(table, coding)
-
-
-def one_blas_thread() -> AbstractContextManager[Any]:
-    """Threaded linear algebra rounds differently for each thread count."""
-    return _thread_pools().limit(limits=1, user_api="blas")
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 def draw_rows(

@@ -6,29 +6,46 @@ from typing import Any
 
 import numpy as np
 
+from densweep.density.sample import (
+    SAMPLE_ROWS,
+    WHOLE_TABLE_MIN_PTS,
+    hides_small_groups,
+    whole_table_scale,
+)
+from densweep.density.threads import one_blas_thread
+from densweep.density.views import View
 from densweep.engine.coding import Coding
 from densweep.engine.sampling import generator, some_rows
+from densweep.engine.search import Search
 from densweep.engine.source import coded
+from densweep.stats.overlap import cluster_sizes
+from densweep.stats.significance import looks
 from densweep.stats.significance import replicates as monte_carlo
+from densweep.stats.significance.looks import Look
 from densweep.stats.significance.nulls import Lump
-from densweep.stats.significance.preparation import prepare
-from densweep.stats.significance.valleys import View, chance_scores, valley_scores
-from densweep.stats.significance.views import views
+from densweep.stats.significance.preparation import Prepared, prepare
 
-MOST_ROWS, FEWEST_ROWS = 2000, 24
-# The null's valleys count from a lower bar than the data's, which can only raise the p-value.
-_NULL_BAR = 0.9
+FEWEST_ROWS = 24
+NULL_ROWS = 1000
+# Scores are in units of the chance level for their rows, so few rows can stand for many.
+_NULL_MEASUREMENT_ROWS = 400
 # Categories leave valleys in the null too. The data's must be clearly deeper than those.
 _BEYOND_THE_NULL = 1.2
-_LEAST_SPREAD = 0.15  # of a score: one that the null hardly moves must not magnify a trifle
+_SMALL_SHARE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Separation:
-    """`verdict` is "clusters", "no clusters", or None with a `reason`.
+    """The result of `separation_test`.
 
-    `statistic` is the clearest valley found, in standard deviations of the null, or 0 if no valley
-    is deeper than chance. `null` holds the same for each replicate.
+    Attributes:
+        verdict: "clusters", "no clusters", or None with a `reason`.
+        p_value: The share of all tables, the data and the replicates, with so clear a valley.
+        statistic: The clearest valley, as a multiple of what chance reaches; 0 if it is below 1.
+        null: The same for each replicate.
+        groups: With "clusters", each group's share of the rows, largest first. Rows that belong
+            to no group are in none of the shares.
+        view: With "clusters", where those groups showed. `view.describe(names)` puts it in words.
     """
 
     verdict: str | None
@@ -38,85 +55,116 @@ class Separation:
     rows_tested: int
     statistic: float | None = None
     null: np.ndarray = field(default_factory=lambda: np.empty(0), repr=False)
+    groups: tuple[float, ...] = ()
+    view: View | None = None
+
+    @property
+    def has_one_main_mass(self) -> bool:
+        """Whether all groups but the largest together hold under a twentieth of the rows."""
+        return bool(self.groups) and sum(self.groups[1:]) < _SMALL_SHARE * sum(self.groups)
 
 
 class SeparationTest:
     """The steps of `separation_test`, for callers that draw replicates in batches."""
 
     def __init__(self, table: np.ndarray, coding: Coding, seed: int) -> None:
-        self._seed = seed
+        self._table, self._coding, self._seed = table, coding, seed
         self._are_baskets = coding.metric.name == "jaccard"
-        self.rows_tested = 0
         self.reason: str | None = None
-        rng = generator(seed, "separation data", 0)
+        generator(seed, "separation")  # refuses a bad seed, also where there is nothing to test
         if coding.metric.name == "precomputed":
             self.reason = "precomputed distances have no columns from which to build a null"
             return
-        with monte_carlo.one_blas_thread():
-            rows = some_rows(len(table), MOST_ROWS, rng)
-            self._data = prepare(table[rows], coding, rng)
-            numbers, flags = self._data.parts
-            if not numbers.size + flags.size:
-                self.reason = "no column varies among the rows"
-            elif len(numbers) < FEWEST_ROWS:
-                self.reason = (
-                    f"the test needs {FEWEST_ROWS} rows, not counting copies, "
-                    f"but there are {len(numbers)}"
-                )
-            else:
-                self.rows_tested = len(numbers)
-                self._views = views(self._data.parts, self._are_baskets, rng)
+        self._data = self._prepared(NULL_ROWS)
+        if len(self._data.recorded) < FEWEST_ROWS and len(table) > NULL_ROWS:
+            self._data = self._prepared(SAMPLE_ROWS)  # nearly all rows are copies
+        numbers, flags = self._data.parts
+        if not numbers.size + flags.size:
+            self.reason = "no column varies among the rows"
+        elif len(numbers) < FEWEST_ROWS:
+            self.reason = (
+                f"the test needs {FEWEST_ROWS} rows, not counting copies, "
+                f"but there are {len(numbers)}"
+            )
 
-    def observed(self) -> np.ndarray:
-        """The data's valley scores; empty if there is a `reason`."""
-        return np.empty(0) if self.reason else _scores(self._views)
+    def observed(self, search: Search | None = None) -> list[Look]:
+        """The looks at the data; none if there is a `reason`. `search` spares a large table one."""
+        if self.reason:
+            return []
+        rng = generator(self._seed, "separation blur")
+        many = self._prepared(SAMPLE_ROWS) if len(self._table) > NULL_ROWS else self._data
+        with one_blas_thread():
+            found = looks.at_measurements(many.parts.numbers, many)
+            found += looks.at_codes(self._data.parts, self._data, self._are_baskets, rng)
+        search = search or Search(self._coding.points(self._table))
+        if hides_small_groups(search.source):
+            (hierarchy,) = search.hierarchies([WHOLE_TABLE_MIN_PTS]).values()
+            scale = whole_table_scale(search.source, hierarchy)
+            found.append(Look(looks.WHOLE_TABLE, View("distances"), [scale]))
+        return found
 
     def draw(self, replicates: range, threads: int | None = None) -> np.ndarray:
-        """A row of valley scores for each numbered replicate."""
+        """A row of scores for each numbered replicate."""
         if self.reason:
             return np.empty((len(replicates), 0))
 
         def draw_one(replicate: int) -> np.ndarray:
             rng = generator(self._seed, "separation", replicate)
-            return _scores(views(lump.draw(rng), self._are_baskets, rng))
+            parts = lump.draw(rng)
+            found = looks.at_measurements(parts.numbers[:_NULL_MEASUREMENT_ROWS], self._data)
+            found += looks.at_codes(parts, self._data, self._are_baskets, rng)
+            return looks.scores_of(found)
 
-        with monte_carlo.one_blas_thread():
+        with one_blas_thread():
             lump = self._lump
-            return monte_carlo.draw_rows(draw_one, replicates, len(self._chance), threads)
+            return monte_carlo.draw_rows(draw_one, replicates, looks.PLACES, threads)
 
-    def counted(self, scores: np.ndarray) -> np.ndarray:
-        """Which scores are deep enough to be valleys at all, whatever the null shows."""
-        return scores >= self._chance
-
-    def conclude(self, observed: np.ndarray, draws: np.ndarray) -> Separation:
+    def conclude(self, observed: list[Look], draws: np.ndarray) -> Separation:
         if self.reason or not len(draws):
             return Separation(None, None, self.reason or monte_carlo.NO_REPLICATES, 0, 0)
-        scores = monte_carlo.standardised(observed, draws, _LEAST_SPREAD)
-        bar = np.maximum(self._chance, _BEYOND_THE_NULL * np.median([observed, *draws], axis=0))
-        statistic = float(scores[0].max(initial=0, where=observed >= bar))
-        null = scores[1:].max(axis=1, initial=0, where=draws >= _NULL_BAR * bar)
+        scores = np.vstack([looks.scores_of(observed), draws])
+        bars = np.maximum(_BEYOND_THE_NULL * np.median(scores, axis=0), 1.0)
+        clearest = (scores / bars).max(axis=1)
+        clearest[clearest < 1] = 0.0
+        statistic, null = float(clearest[0]), clearest[1:]
         p_value = monte_carlo.p_value(statistic, null)
-        verdict: str | None = "clusters" if p_value <= monte_carlo.LEVEL else "no clusters"
-        reason = None
+        rows = max(len(look.scales[0].hierarchy.core) for look in observed)
+        figures = len(draws), rows, statistic, null
         if len(draws) < monte_carlo.FEWEST_REPLICATES:
-            verdict = None
             reason = (
                 f"{len(draws)} replicates cannot give a p-value of {monte_carlo.LEVEL} or less; "
                 f"that takes at least {monte_carlo.FEWEST_REPLICATES}"
             )
-        return Separation(verdict, p_value, reason, len(draws), self.rows_tested, statistic, null)
+            return Separation(None, p_value, reason, *figures)
+        if p_value > monte_carlo.LEVEL:
+            return Separation("no clusters", p_value, None, *figures)
+        # A group counts if its valley alone would have given this verdict.
+        enough = np.clip(np.quantile(null, 1 - monte_carlo.LEVEL), 1, statistic * (1 - 1e-9))
+        return Separation("clusters", p_value, None, *figures, *_groups(observed, enough * bars))
+
+    def _prepared(self, most_rows: int) -> Prepared:
+        rng = generator(self._seed, "separation data", most_rows)
+        with one_blas_thread():
+            rows = some_rows(len(self._table), most_rows, rng)
+            return prepare(self._table[rows], self._coding, rng)
 
     @cached_property
     def _lump(self) -> Lump:
-        return Lump(*self._data, generator(self._seed, "separation null", 0))
-
-    @cached_property
-    def _chance(self) -> np.ndarray:
-        return np.concatenate([chance_scores(view) for view in self._views])
+        return Lump(*self._data[:3], generator(self._seed, "separation null", 0))
 
 
-def _scores(seen: list[View]) -> np.ndarray:
-    return np.concatenate([valley_scores(view) for view in seen])
+def _groups(observed: list[Look], bars: np.ndarray) -> tuple[tuple[float, ...], View]:
+    """The shares of the finest grouping that passes, and its view. The plainer view wins a tie."""
+    found = [
+        (scale.grouping(bars[look.place] ** 2), look)
+        for look in observed
+        for scale in look.scales
+        if scale.strength >= bars[look.place] ** 2
+    ]
+    (labels, _), look = max(
+        found, key=lambda each: (len(each[0].strengths), -each[1].place, each[0].strengths.min())
+    )
+    return tuple(sorted((cluster_sizes(labels) / len(labels)).tolist(), reverse=True)), look.view
 
 
 def separation_test(
@@ -131,17 +179,28 @@ def separation_test(
     """Test whether a density valley parts the rows, with one p-value for the whole search.
 
     Args:
-        X: As for `sweep`: used as given, without scaling. Of a large table, a seeded subsample.
+        X: As for `sweep`: used as given, without scaling.
         metric: As for `sweep`. It decides which null suits the columns.
         replicates: How many tables to draw from the null. A verdict takes at least 19.
-        seed: Decides the subsample and the draws.
+        seed: Decides the samples and the draws.
         p: The exponent of `minkowski`.
         threads: How many to use; all available cores if not given. Results do not depend on it.
 
+    Returns:
+        The `verdict` and `p_value`; and with "clusters", the `groups` and the `view` of them.
+
     Raises:
         InputError: A `ValueError` that names the setting, or the row and column, at fault.
+
+    Example:
+        >>> X = np.random.default_rng(0).normal(size=(400, 2))
+        >>> X[:100] += 8
+        >>> result = separation_test(X)
+        >>> result.verdict, result.groups
+        ('clusters', (0.75, 0.25))
     """
     table, coding = coded(X, metric, p)
     monte_carlo.require_valid(table, coding, replicates, threads)
     test = SeparationTest(table, coding, seed)
-    return test.conclude(test.observed(), test.draw(range(replicates), threads))
+    search = None if test.reason else Search(coding.points(table), threads=threads)
+    return test.conclude(test.observed(search), test.draw(range(replicates), threads))

@@ -3,9 +3,11 @@
 Each of these leaves dense spots with empty space between them, which are not clusters.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from densweep.stats.significance.nulls import correlations
+from densweep.density.copies import equal_rows, in_hot_spots
 
 FEW_LEVELS = 6  # so few values may be codes, whose spacing and order of frequency mean nothing
 _PILE_SHARE, _PILE_HEIGHT = 0.03, 4  # of the rows; times the count of either neighbouring value
@@ -28,23 +30,44 @@ def snapped(table: np.ndarray) -> np.ndarray:
     return table
 
 
-def without_copies(table: np.ndarray) -> np.ndarray:
+class Kept(NamedTuple):
+    rows: np.ndarray
+    has_hot_spots: bool  # if so, ties are what matters, and must not be spread
+
+
+def without_copies(table: np.ndarray) -> Kept:
     """Keep once each row that repeats far more often than its values' frequencies explain."""
-    table = np.where(np.isnan(table), np.inf, table)  # so that missing values are equal
-    _, first, kind, repeats = np.unique(
-        table, axis=0, return_index=True, return_inverse=True, return_counts=True
-    )
-    expected = np.full(len(table), float(len(table)))
-    is_all_piles = np.ones(len(table), np.bool_)  # as in a row of zeros among amounts
-    for column in table.T:
-        levels, level, counts = np.unique(column, return_inverse=True, return_counts=True)
-        is_pile = _is_pile(counts)
-        recurs = is_pile | _is_stepped(levels[np.isfinite(levels)])
-        expected *= np.where(recurs, counts, 0)[level] / len(table)
-        is_all_piles &= is_pile[level] & (len(levels) > FEW_LEVELS)
-    keep = (expected >= 0.1 * (repeats[kind.ravel()] - 1)) & ~is_all_piles
-    keep[first] = True
-    return np.where(np.isinf(table), np.nan, table)[keep]
+    distinct = equal_rows(table + 0.0)
+    keep = in_hot_spots(distinct, table)
+    has_hot_spots = bool(keep.any())
+    if not has_hot_spots and len(distinct.first) < len(table):
+        expected = np.full(len(table), float(len(table)))
+        is_all_piles = np.ones(len(table), np.bool_)  # as in a row of zeros among amounts
+        for column in table.T:
+            levels, level, counts = np.unique(column, return_inverse=True, return_counts=True)
+            is_pile = _is_pile(counts)
+            recurs = is_pile | _is_stepped(levels[np.isfinite(levels)])
+            expected *= np.where(recurs, counts, 0)[level] / len(table)
+            is_all_piles &= is_pile[level] & (len(levels) > FEW_LEVELS)
+        copies = np.bincount(distinct.place)[distinct.place] - 1
+        keep = (expected >= 0.1 * copies) & ~is_all_piles
+    keep[distinct.first] = True
+    return Kept(np.flatnonzero(keep), has_hot_spots)
+
+
+def is_coarse(column: np.ndarray) -> bool:
+    """Whether it is a code or has a pile, so that `spread_ties` does more than undo rounding."""
+    counts = np.unique(column, return_counts=True)[1]
+    return len(counts) <= FEW_LEVELS or bool(_is_pile(counts).any())
+
+
+def widest_step(column: np.ndarray) -> float:
+    """The widest gap that recording may have left in a column; 0 if it has no ties."""
+    levels, counts = np.unique(column, return_counts=True)
+    if len(levels) in (1, len(column)):
+        return 0.0
+    steps, is_tall = np.diff(levels), _is_pile(counts) | (len(levels) <= FEW_LEVELS)
+    return float(steps[is_tall[:-1] | is_tall[1:]].max(initial=np.median(steps)))
 
 
 def on_usual_grid(column: np.ndarray) -> np.ndarray:
@@ -74,6 +97,15 @@ def is_derived(numbers: np.ndarray) -> np.ndarray:
             within = np.average([np.abs(correlations(rows)) for rows in groups], 0, sizes)
             derived |= np.triu(within > _EXACT, 1).any(axis=0)
     return derived
+
+
+def correlations(table: np.ndarray) -> np.ndarray:
+    """Between columns. One that never varies has none."""
+    centred = table - table.mean(axis=0)
+    centred /= np.maximum(np.linalg.norm(centred, axis=0), 1e-12)
+    products = centred.T @ centred
+    np.fill_diagonal(products, 1.0)
+    return products
 
 
 def spread_ties(column: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -1,0 +1,50 @@
+"""Simulate single masses, and write the chance level of a valley to densweep/density/chance.json.
+
+python benchmarks/fit_chance.py
+
+Evenly filled shapes are the hardest case, since no slope holds their density together.
+"""
+
+import json
+
+import numpy as np
+from sklearn.linear_model import QuantileRegressor
+
+from densweep.density.chance import FITTED, terms
+from densweep.density.sample import SAMPLE_ROWS
+from densweep.density.scales import find_scales
+from densweep.engine.metrics import euclidean
+
+SEED, TABLES = 1, 5000
+QUANTILE = 0.997  # for one scale; a search looks at about five in each view
+FEWEST_ROWS = 16
+
+
+def even_mass(rng):
+    """A box with sides of random lengths, or a ring of random width."""
+    rows = round(FEWEST_ROWS * (SAMPLE_ROWS / FEWEST_ROWS) ** rng.random() ** 1.3)
+    columns = rng.choice([0, 0, 1, 2, 2, 2, 3, 3, 4, 6])
+    if columns:
+        return rng.random((rows, columns)) * rng.lognormal(0, rng.uniform(0, 1.2), columns)
+    ring = np.exp(2j * np.pi * rng.random(rows)) * rng.normal(1, rng.uniform(0, 0.2), rows)
+    return np.column_stack([ring.real, ring.imag])
+
+
+def simulate(rng):
+    """For each scale of each table: its rows, MinPts, breadth and clearest valley."""
+    for _ in range(TABLES):
+        table = even_mass(rng)
+        for scale in find_scales(euclidean(table)):
+            yield len(table), scale.min_pts, scale.breadth, scale.valleys.clearest
+
+
+def fit(cases):
+    known = [terms(*case[:3]) for case in cases]
+    z_scores = np.sqrt([2 * case[3] for case in cases])
+    model = QuantileRegressor(quantile=QUANTILE, alpha=0, fit_intercept=False)
+    return model.fit(known, z_scores).coef_.round(3).tolist()
+
+
+if __name__ == "__main__":
+    weights = fit(list(simulate(np.random.default_rng(SEED))))
+    FITTED.write_text(json.dumps({"weights": weights}) + "\n")

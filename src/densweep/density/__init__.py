@@ -1,0 +1,1 @@
+"""The one model of density: its peaks and valleys, what chance explains, and the unusual rows."""

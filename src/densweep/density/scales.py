@@ -1,0 +1,113 @@
+"""A table's density at several scales of smoothing, and the groups that each scale supports."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from densweep.density.chance import chance_level
+from densweep.density.valleys import Valleys, find_peaks, find_valleys
+from densweep.engine.hierarchy import NOISE, Hierarchy, roots
+from densweep.engine.linking.index import Index, derive_hierarchy
+from densweep.engine.sampling import some_rows
+from densweep.engine.search import LARGEST_LISTED_MIN_PTS, find_hierarchies, neighbor_index
+from densweep.engine.source import Source, row_count, take
+from densweep.engine.workers import Workers
+
+MIN_PTS = (3, 6, 12, 24, 48, 256)
+_BROADEST = 1 / 4  # of the rows, in one neighbourhood
+_THINNING = 20
+_FEW_DIMENSIONS = 3.5  # in more, a neighbourhood beyond the lists is too wide to show a valley
+
+
+class Grouping(NamedTuple):
+    labels: np.ndarray  # -1 for a row that belongs to no group
+    strengths: np.ndarray  # each group's evidence, as a multiple of the chance level
+
+
+class Scale(NamedTuple):
+    """The density as one MinPts sees it."""
+
+    min_pts: int
+    dimension: float
+    breadth: float  # the mean dimension of much wider scales; near 1 on a line or a ring
+    hierarchy: Hierarchy
+    valleys: Valleys
+    index: Index | None = None
+
+    @property
+    def chance(self) -> float:
+        return chance_level(len(self.hierarchy.core), self.min_pts, self.breadth)
+
+    @property
+    def strength(self) -> float:
+        """The clearest valley's evidence, as a multiple of the chance level."""
+        return self.valleys.clearest / self.chance
+
+    def grouping(self, strength: float = 1.0) -> Grouping:
+        """The finest groups that have this strength; either none, or at least two."""
+        labels, evidence = find_peaks(self.hierarchy, self.valleys, strength * self.chance)
+        if self.index is not None and len(evidence):
+            labels = _with_slopes(labels, self.hierarchy.core, self.index)
+        return Grouping(labels, evidence / self.chance)
+
+
+def least_min_pts(rows: int) -> float:
+    """Below this, chance gaps break up a cluster whatever its density."""
+    return math.log(rows) / 2
+
+
+def find_scales(
+    source: Source, threads: int | None = 1, min_pts: Sequence[int] = MIN_PTS
+) -> list[Scale]:
+    """A scale for each MinPts that suits the rows, from one search. Fine ones come first."""
+    rows = row_count(source)
+    ladder = [each for each in min_pts if least_min_pts(rows) <= each <= _BROADEST * rows] or [3]
+    listed = [each for each in ladder if each <= LARGEST_LISTED_MIN_PTS]
+    with Workers(threads, 0 if threads == 1 else rows * listed[-1]) as workers:
+        index = neighbor_index(source, listed[-1] - 1, workers)
+        hierarchies = {each: derive_hierarchy(index, each, workers) for each in listed}
+    nearest = index.units.true_distance(index.lists.core_distances(2))
+    radii = {2: nearest[np.argsort(index.order)]}
+    radii |= {each: hierarchy.core for each, hierarchy in hierarchies.items()}
+    overall = dimension_between(radii, 2, listed[-1])
+    # Evenly spaced rows can feign any dimension over a short range.
+    dimensions = {
+        more: min(dimension_between(radii, fewer, more), 2 * overall)
+        for fewer, more in zip(radii, listed, strict=False)
+    }
+    if (deep := ladder[len(listed) :]) and dimensions[listed[-1]] < _FEW_DIMENSIONS:
+        hierarchies |= find_hierarchies(source, deep, threads=threads)
+        radii |= {each: hierarchies[each].core for each in deep}
+        dimensions |= {each: dimension_between(radii, listed[-1], each) for each in deep}
+    scales, in_order = [], list(dimensions.values())
+    if rows >= _THINNING * MIN_PTS[-2] / _BROADEST / 2:  # thinned rows show a still wider scale
+        thinned = take(source, some_rows(rows, rows // _THINNING))
+        in_order.append(find_scales(thinned, min_pts=MIN_PTS[2:-1])[-1].dimension)
+    for at, (each, hierarchy) in enumerate(hierarchies.items()):
+        dimension, breadth = in_order[at], float(np.mean(in_order[at + 2 :] or in_order[-1]))
+        valleys = find_valleys(hierarchy, each, dimension)
+        scales.append(Scale(each, dimension, breadth, hierarchy, valleys, index))
+    return scales
+
+
+def dimension_between(radii: dict[int, np.ndarray], fewer: int, more: int) -> float:
+    """The power of the radius with which a neighbourhood grows from `fewer` to `more` rows."""
+    inner, outer = radii[fewer], radii[more]
+    known = (inner > 0) & (outer < np.inf)
+    growth = np.log(outer[known] / inner[known]).mean() if known.any() else 0.0
+    expected = (1 / np.arange(fewer - 1, more - 1)).sum()  # for random rows on a line
+    return max(float(expected / growth), 1.0) if growth > 0 else 1.0
+
+
+def _with_slopes(labels: np.ndarray, core: np.ndarray, index: Index) -> np.ndarray:
+    """Each row below the peaks follows its nearest neighbour that is denser or in a peak."""
+    loose = np.flatnonzero(labels[index.order] == NOISE)
+    neighbors = index.order[index.lists.positions[loose]]
+    loose = index.order[loose]
+    leads = (core[neighbors] < core[loose, None]) | (labels[neighbors] != NOISE)
+    first = neighbors[np.arange(len(loose)), leads.argmax(axis=1)]
+    leader = np.arange(len(labels))
+    leader[loose] = np.where(leads.any(axis=1), first, loose)
+    return labels[roots(leader)]
