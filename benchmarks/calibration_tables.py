@@ -190,8 +190,10 @@ CLUSTERS = numeric(
 )
 FAINT_CLUSTERS = numeric(
     {
-        "3% as wide as the rest, 10 sd away": lambda rng, rows: small_cluster(rng, rows, 1, 10),
-        "3% as wide as the rest, 8 sd away": lambda rng, rows: small_cluster(rng, rows, 1, 8),
+        "3% of the rows, spread like the rest, 10 sd away": lambda rng, rows: small_cluster(
+            rng, rows, 1, 10
+        ),
+        "The same, 8 sd away": lambda rng, rows: small_cluster(rng, rows, 1, 8),
         "Two groups 4 sd apart in all": lambda rng, rows: two_groups(rng, rows, 0, 4 / 2**0.5),
         "The same beside 8 irrelevant columns": lambda rng, rows: two_groups(
             rng, rows, 8, 4 / 2**0.5

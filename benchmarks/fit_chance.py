@@ -2,7 +2,7 @@
 
 python benchmarks/fit_chance.py
 
-Evenly filled shapes are the hardest case, since no slope holds their density together.
+Most are evenly filled, which is the hardest case, since no slope holds their density together.
 """
 
 import json
@@ -15,15 +15,18 @@ from densweep.density.sample import SAMPLE_ROWS
 from densweep.density.scales import find_scales
 from densweep.engine.metrics import euclidean
 
-SEED, TABLES = 1, 5000
-QUANTILE = 0.997  # for one scale; a search looks at about five in each view
+SEED, TABLES = 1, 4500
+QUANTILE = 0.996  # for one scale; a search looks at about five in each view
 FEWEST_ROWS = 16
 
 
-def even_mass(rng):
-    """A box with sides of random lengths, or a ring of random width."""
+def one_mass(rng):
+    """A box with sides of random lengths, a ring of random width, or a skewed lump."""
     rows = round(FEWEST_ROWS * (SAMPLE_ROWS / FEWEST_ROWS) ** rng.random() ** 1.3)
     columns = rng.choice([0, 0, 1, 2, 2, 2, 3, 3, 4, 6])
+    if rng.random() < 0.25:
+        lump = rng.normal(size=(rows, rng.choice([3, 4, 6, 12]))) + rng.normal(size=(rows, 1))
+        return np.exp(rng.uniform(0, 0.8) * lump)
     if columns:
         return rng.random((rows, columns)) * rng.lognormal(0, rng.uniform(0, 1.2), columns)
     ring = np.exp(2j * np.pi * rng.random(rows)) * rng.normal(1, rng.uniform(0, 0.2), rows)
@@ -33,7 +36,7 @@ def even_mass(rng):
 def simulate(rng):
     """For each scale of each table: its rows, MinPts, breadth and clearest valley."""
     for _ in range(TABLES):
-        table = even_mass(rng)
+        table = one_mass(rng)
         for scale in find_scales(euclidean(table)):
             yield len(table), scale.min_pts, scale.breadth, scale.valleys.clearest
 

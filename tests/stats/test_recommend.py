@@ -173,6 +173,26 @@ def test_a_large_table_is_judged_on_a_sample_but_labelled_in_full():
     np.testing.assert_array_equal(best.labels, expected)
 
 
+def test_touching_blobs_do_not_fray_in_a_large_table():
+    table, _ = blobs([20_000] * 3, [[0, 0], [4, 0], [2, 12**0.5]])
+    best = recommend(table)[0]
+    assert best.clusters == 3
+    expected = sweep(table, best.eps, best.min_pts).labels(best.eps, best.min_pts)
+    np.testing.assert_array_equal(best.labels, expected)
+
+
+def test_a_group_too_small_for_the_sample_is_recommended():
+    table, truth = blobs([100_000, 40], [[0, 0], [17, 0]])
+    assert adjusted_rand_score(truth, recommend(table)[0].labels) > 0.95
+
+
+def test_repeated_addresses_are_clusters_among_strays():
+    places = np.random.default_rng(0).normal([48, 11], 0.05, (105, 2)).round(5)
+    best = recommend(np.r_[places[:5].repeat(150, axis=0), places[5:]], "geographic")[0]
+    assert best.labels[:750].tolist() == np.arange(5).repeat(150).tolist()
+    assert best.clusters == 5
+
+
 def test_the_grid_holds_the_recommendations_and_spans_noise_to_one_cluster():
     choice = choose(Search(oracle.distances(NESTED[0])))
     assert 5 <= len(choice.eps) <= 8

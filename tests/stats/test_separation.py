@@ -6,7 +6,7 @@ from densweep.engine.source import coded
 from densweep.errors import InputError
 from densweep.stats.significance.nulls import Lump, one_peaked
 from densweep.stats.significance.preparation import prepare
-from densweep.stats.significance.separation import MOST_ROWS, SeparationTest, separation_test
+from densweep.stats.significance.separation import SeparationTest, separation_test
 
 ROWS = 300
 
@@ -55,6 +55,17 @@ def themes(rng):
     return rng.random(on_theme.shape) < np.where(on_theme, 0.5, 0.03)
 
 
+def addresses(rng):
+    places = rng.normal([48, 11], 0.05, (105, 2)).round(5)
+    return np.r_[places[:5].repeat(150, axis=0), places[5:]]
+
+
+def minor_axis(rng):
+    """Size dominates all five columns, and the two kinds differ only in shape."""
+    shape = np.outer(np.arange(ROWS) % 2, [0.4, -0.4, 0.3, 0, -0.3])
+    return 3 * rng.normal(size=(ROWS, 1)) + shape + rng.normal(0, 0.1, (ROWS, 5))
+
+
 WITHOUT_CLUSTERS = {
     "gaussian": ("euclidean", lump),
     "lognormal": ("euclidean", lambda rng: np.exp(lump(rng))),
@@ -90,6 +101,9 @@ WITH_CLUSTERS = {
     "mixed": ("gower", lambda rng: mixed(rng, groups(rng))),
     "directions": ("cosine", lambda rng: groups(rng, 3) + np.array([0, 0, 8])),
     "places": ("geographic", lambda rng: on_date_line(groups(rng))),
+    "addresses": ("geographic", addresses),
+    "a minor axis": ("euclidean", minor_axis),
+    "skewed amounts": ("euclidean", lambda rng: np.exp(1.5 * groups(rng, 4))),
     "places in radians": ("haversine", lambda rng: np.radians(on_date_line(groups(rng)))),
 }
 
@@ -128,6 +142,7 @@ def test_batches_and_threads_change_nothing(name):
     assert whole.p_value == (1 + np.sum(whole.null >= whole.statistic)) / 10
     assert np.array_equal(draws, build().draw(range(9), 3))
     assert len(np.unique(draws, axis=0)) == 9
+    assert (batched.groups, batched.view) == (whole.groups, whole.view)
 
 
 @pytest.mark.parametrize(
@@ -151,9 +166,44 @@ def test_too_few_replicates_give_no_verdict():
     assert "at least 19" in result.reason
 
 
-def test_a_large_table_is_subsampled():
-    result = separation_test(groups(np.random.default_rng(0), rows=20_000), replicates=19)
-    assert (result.rows_tested, result.verdict) == (MOST_ROWS, "clusters")
+@pytest.mark.parametrize("rows", [2000, 30_000])
+def test_touching_blobs_are_counted(rows):
+    rng = np.random.default_rng(0)
+    table = rng.normal(np.array([[0, 0], [4, 0], [2, 12**0.5]])[rng.integers(0, 3, rows)])
+    result = separation_test(table, replicates=19)
+    assert result.groups == pytest.approx([1 / 3] * 3, abs=0.05)
+    assert not result.has_one_main_mass
+
+
+@pytest.mark.parametrize("decimals", [2, 12])
+def test_a_group_too_small_for_the_sample_is_found_among_all_rows(decimals):
+    table = np.random.default_rng(0).normal(size=(100_000, 2))
+    table[:40, 0] += 17
+    result = separation_test(table.round(decimals), replicates=19)
+    assert (result.verdict, result.rows_tested) == ("clusters", 100_000)
+    assert result.groups[1:] == pytest.approx([40 / 100_000])
+    assert result.has_one_main_mass
+
+
+@pytest.mark.parametrize(
+    "record", [np.round, lambda table: table[:4000].repeat(8, axis=0), lambda table: table > 0]
+)
+def test_recording_makes_no_clusters_among_all_rows(record):
+    table = record(2 * np.random.default_rng(0).normal(size=(30_000, 2)))
+    assert separation_test(table, replicates=19).verdict == "no clusters"
+
+
+def test_the_view_names_the_columns_of_the_gap():
+    table = np.c_[np.ones(ROWS), minor_axis(np.random.default_rng(0))]
+    view = separation_test(table, replicates=19).view
+    assert view.kind == "direction"
+    assert set(view.columns) <= {1, 2, 3, 5}
+    assert view.describe("-abcde").startswith("along a combination of ")
+
+
+def test_one_mass_has_no_groups_and_no_view():
+    result = separation_test(lump(np.random.default_rng(0)), replicates=19)
+    assert (result.groups, result.view, result.has_one_main_mass) == ((), None, False)
 
 
 @pytest.mark.parametrize(
@@ -174,6 +224,6 @@ def test_the_null_fills_a_valley_and_keeps_the_range():
 def test_the_null_keeps_the_correlations_of_items():
     rng = np.random.default_rng(0)
     data = prepare(*coded(lump(rng, 4, 2000) > 1, "jaccard", None), rng)
-    drawn = Lump(*data, rng).draw(rng).flags
+    drawn = Lump(*data[:3], rng).draw(rng).flags
     assert drawn.mean(axis=0) == pytest.approx(data.parts.flags.mean(axis=0), abs=0.04)
     assert np.corrcoef(drawn.T) == pytest.approx(np.corrcoef(data.parts.flags.T), abs=0.09)

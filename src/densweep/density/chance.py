@@ -13,8 +13,8 @@ FITTED = Path(__file__).with_name("chance.json")  # written by benchmarks/fit_ch
 def chance_level(rows: int, min_pts: int, breadth: float) -> float:
     """The evidence that the clearest valley of an evenly filled shape seldom reaches."""
     z_score = max(float(_weights() @ terms(rows, min_pts, breadth)), 0.0)
-    # Whatever the shape, a second density must earn its parameter, as under Schwarz's criterion.
-    return max(z_score**2, math.log(rows + 1)) / 2
+    # Whatever the shape, a second density must earn its parameter, as under Akaike's criterion.
+    return max(z_score**2 / 2, 1.0)
 
 
 def terms(rows: int, min_pts: int, breadth: float) -> np.ndarray:

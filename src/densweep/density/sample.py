@@ -1,5 +1,6 @@
 """The rows on which density is judged: a bounded sample, and for small groups the whole table."""
 
+import math
 from typing import NamedTuple, TypeGuard
 
 import numpy as np
@@ -74,8 +75,10 @@ def whole_table_scale(source: Points, hierarchy: Hierarchy) -> Scale:
         least_radius = float(np.median(finer.hierarchy.core))
     dimension = coarser.dimension
     valleys = find_valleys(hierarchy, WHOLE_TABLE_MIN_PTS, dimension, distinct, least_radius)
-    # Only plain gaps are sought here, so the breadth is that of the worst shape, a line.
-    return Scale(WHOLE_TABLE_MIN_PTS, dimension, 1.0, hierarchy, valleys)
+    # In one place, evidence e has a probability of about exp(-e), and there are at most n places.
+    # Only plain gaps are sought here, so the level can be cautious.
+    chance = 3 * math.log(row_count(source))
+    return Scale(WHOLE_TABLE_MIN_PTS, dimension, dimension, hierarchy, valleys, chance)
 
 
 def has_columns(source: Source) -> TypeGuard[Points]:

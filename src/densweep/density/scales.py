@@ -34,11 +34,8 @@ class Scale(NamedTuple):
     breadth: float  # the mean dimension of much wider scales; near 1 on a line or a ring
     hierarchy: Hierarchy
     valleys: Valleys
+    chance: float  # the evidence that one mass with no valley seldom reaches
     index: Index | None = None
-
-    @property
-    def chance(self) -> float:
-        return chance_level(len(self.hierarchy.core), self.min_pts, self.breadth)
 
     @property
     def strength(self) -> float:
@@ -88,7 +85,8 @@ def find_scales(
     for at, (each, hierarchy) in enumerate(hierarchies.items()):
         dimension, breadth = in_order[at], float(np.mean(in_order[at + 2 :] or in_order[-1]))
         valleys = find_valleys(hierarchy, each, dimension)
-        scales.append(Scale(each, dimension, breadth, hierarchy, valleys, index))
+        chance = chance_level(rows, each, breadth)
+        scales.append(Scale(each, dimension, breadth, hierarchy, valleys, chance, index))
     return scales
 
 

@@ -1,7 +1,7 @@
 """The evidence for a valley wherever two clusters merge, and the peaks that have enough of it.
 
 Two clusters merge at the eps at which MinPts rows fill a ball in the valley between them. A row
-that entered its cluster at radius r sits in a density (eps / r) ** dimension times as high. The
+that is core from radius r on sits in a density (eps / r) ** dimension times as high. The
 *evidence* for a side is the log likelihood ratio of two Poisson densities, one for its rows and
 one for the valley, against a single density for both.
 """
@@ -13,6 +13,8 @@ import numpy as np
 
 from densweep.engine.compiling.jit import Kernel
 from densweep.engine.hierarchy import NOISE, Hierarchy, roots
+
+_LARGE_SIDE = 0.15  # of the rows
 
 
 class Valleys(NamedTuple):
@@ -29,7 +31,7 @@ class Valleys(NamedTuple):
 
 
 class Peaks(NamedTuple):
-    labels: np.ndarray  # the peak of each row that lies above that peak's valley, or -1
+    labels: np.ndarray  # the peak of each row that is core above that peak's valley, or -1
     evidence: np.ndarray  # by peak
 
 
@@ -44,22 +46,32 @@ def find_valleys(
     merging = np.argsort(hierarchy.height, kind="stable")[: np.isfinite(hierarchy.height).sum()]
     sides = np.column_stack([merging, hierarchy.parent[merging]]).astype(np.intp)
     heights = hierarchy.height[merging]
-    entry, group = hierarchy.entry, hierarchy.group
+    core, group = hierarchy.core, hierarchy.group
     if counted is not None:
-        entry, group = entry[counted], group[counted]
+        core, group = core[counted], group[counted]
     # Equal rows are infinitely dense. The floor keeps their evidence finite.
     floor = max(least_radius, 1e-12 * heights.max(initial=0), np.finfo(float).tiny)
-    order = np.argsort(entry)
-    radii, levels = np.log(np.maximum(entry[order], floor)), np.log(np.maximum(heights, floor))
+    order = np.argsort(core)
+    radii, levels = np.log(np.maximum(core[order], floor)), np.log(np.maximum(heights, floor))
+    totals, owner = np.zeros((2, len(hierarchy.parent))), np.arange(len(hierarchy.parent))
     rows, logs = at_merges = np.empty((2, *sides.shape))
-    _add_up(sides, levels, group[order], radii, np.zeros((2, len(hierarchy.parent))), at_merges)
-    # The log of how many times denser than the valley a side's rows are, on average.
-    contrast = dimension * np.maximum(levels[:, None] - logs / np.maximum(rows, 1), 0)
-    pooled = (rows * np.exp(-contrast) + min_pts) / (rows + min_pts)
-    evidence = np.maximum(rows * contrast + (rows + min_pts) * np.log(pooled), 0)
+    _add_up(sides, levels, group[order], radii, owner, totals, at_merges)
+    depths = dimension * np.maximum(rows * levels[:, None] - logs, 0)
+    evidence = _log_likelihood_ratio(rows, depths, min_pts)
+    # Chance seldom parts two large clusters. There a sparse one may borrow from a dense one,
+    # as much again as it has.
+    together = _log_likelihood_ratio(rows.sum(axis=1), depths.sum(axis=1), min_pts)
+    together *= np.minimum(rows.min(axis=1) / (_LARGE_SIDE * len(core)), 1) ** 2
+    evidence = together[:, None].clip(evidence, 2 * evidence)
     # Somewhere in n rows, chance puts up to about log(n) of them close together.
-    evidence[rows < max(round(math.log(len(entry))), 3)] = 0.0
+    evidence[rows < max(round(math.log(len(core))), 3)] = 0.0
     return Valleys(sides, heights, evidence)
+
+
+def _log_likelihood_ratio(rows: np.ndarray, depths: np.ndarray, min_pts: int) -> np.ndarray:
+    """`depths` sums, over the `rows`, the log of their density over the valley's."""
+    volume = rows * np.exp(-depths / np.maximum(rows, 1)) + min_pts
+    return np.maximum(depths + (rows + min_pts) * np.log(volume / (rows + min_pts)), 0)
 
 
 @Kernel
@@ -68,17 +80,22 @@ def _add_up(
     levels: np.ndarray,
     groups: np.ndarray,
     radii: np.ndarray,
+    owner: np.ndarray,
     totals: np.ndarray,
     at_merges: np.ndarray,
 ) -> None:
-    """Raise eps merge by merge, and note each side's rows and the sum of their log radii."""
+    """Raise eps merge by merge, and note each side's core rows and the sum of their log radii."""
     row = 0
     for merge in range(len(sides)):
         while row < len(radii) and radii[row] < levels[merge]:
-            totals[0, groups[row]] += 1
-            totals[1, groups[row]] += radii[row]
+            group = groups[row]
+            while owner[group] != group:
+                group = owner[group]
+            totals[0, group] += 1
+            totals[1, group] += radii[row]
             row += 1
         ending, lasting = sides[merge, 0], sides[merge, 1]
+        owner[ending] = lasting
         for kind in range(2):
             at_merges[kind, merge, 0] = totals[kind, ending]
             at_merges[kind, merge, 1] = totals[kind, lasting]
@@ -105,5 +122,5 @@ def find_peaks(hierarchy: Hierarchy, valleys: Valleys, needed: float) -> Peaks:
         elif not has_forked[lasting]:
             owner[ending] = lasting
     labels = peak[roots(owner)][hierarchy.group]
-    labels[hierarchy.entry >= np.append(ends, 0.0)[labels]] = NOISE
+    labels[hierarchy.core >= np.append(ends, 0.0)[labels]] = NOISE
     return Peaks(labels, np.array(evidence))
