@@ -12,7 +12,7 @@ from sklearn.linear_model import QuantileRegressor
 
 from densweep.density.chance import FITTED, terms
 from densweep.density.sample import SAMPLE_ROWS
-from densweep.density.scales import find_scales
+from densweep.density.scales import breadth_of, find_scales
 from densweep.engine.metrics import euclidean
 
 SEED, TABLES = 1, 4500
@@ -36,9 +36,10 @@ def one_mass(rng):
 def simulate(rng):
     """For each scale of each table: its rows, MinPts, breadth and clearest valley."""
     for _ in range(TABLES):
-        table = one_mass(rng)
-        for scale in find_scales(euclidean(table)):
-            yield len(table), scale.min_pts, scale.breadth, scale.valleys.clearest
+        points = euclidean(one_mass(rng))
+        rows, breadth = len(points.values), breadth_of(points)
+        for scale in find_scales(points):
+            yield rows, scale.min_pts, breadth, scale.valleys.clearest
 
 
 def fit(cases):

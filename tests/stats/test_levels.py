@@ -58,7 +58,7 @@ def test_blobs_are_recovered_from_irrelevant_columns(rng, blobs, levels):
     table = scaled(blobs, rng.integers(0, levels, (ROWS, len(levels))))
     result = columns_to_drop(table)
     dropped = [each.column for each in result]
-    assert min(dropped) >= 2
+    assert not {0, 1} & set(dropped)
     best = recommend(np.delete(table, dropped, axis=1))[0]
     assert adjusted_rand_score(TRUTH, best.labels) > 0.95
 

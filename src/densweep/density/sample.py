@@ -63,7 +63,7 @@ def whole_table_scale(source: Points, hierarchy: Hierarchy) -> Scale:
     These rows are as recorded. So copies count once, and no gap counts that is as narrow as the
     steps in which the values were recorded.
     """
-    distinct = distinct_rows(source).first
+    distinct, place = distinct_rows(source)
     some = source.take(distinct[some_rows(len(distinct), SAMPLE_ROWS // 4)])
     finer, *_, coarser = find_scales(some, min_pts=(4, WHOLE_TABLE_MIN_PTS)) * 2
     least_radius = 0.0
@@ -74,11 +74,14 @@ def whole_table_scale(source: Points, hierarchy: Hierarchy) -> Scale:
     elif len(distinct) < (1 - _MANY_COPIES) * row_count(source):
         least_radius = float(np.median(finer.hierarchy.core))
     dimension = coarser.dimension
-    valleys = find_valleys(hierarchy, WHOLE_TABLE_MIN_PTS, dimension, distinct, least_radius)
+    # Where rows come in copies, a neighbourhood holds fewer that are news.
+    repeats = np.bincount(place)[hierarchy.core[distinct] > least_radius]
+    min_pts = WHOLE_TABLE_MIN_PTS / (repeats.mean() if len(repeats) else 1.0)
+    valleys = find_valleys(hierarchy, min_pts, dimension, distinct, least_radius)
     # In one place, evidence e has a probability of about exp(-e), and there are at most n places.
     # Only plain gaps are sought here, so the level can be cautious.
     chance = 3 * math.log(row_count(source))
-    return Scale(WHOLE_TABLE_MIN_PTS, dimension, dimension, hierarchy, valleys, chance)
+    return Scale(WHOLE_TABLE_MIN_PTS, dimension, hierarchy, valleys, chance)
 
 
 def has_columns(source: Source) -> TypeGuard[Points]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from densweep.density.chance import chance_level
 from densweep.density.valleys import Valleys, find_peaks, find_valleys
+from densweep.engine.distances.matrix import distance_matrix
 from densweep.engine.hierarchy import NOISE, Hierarchy, roots
 from densweep.engine.linking.index import Index, derive_hierarchy
 from densweep.engine.sampling import some_rows
@@ -17,7 +18,7 @@ from densweep.engine.workers import Workers
 
 MIN_PTS = (3, 6, 12, 24, 48, 256)
 _BROADEST = 1 / 4  # of the rows, in one neighbourhood
-_THINNING = 20
+_BREADTH_ROWS = 180
 _FEW_DIMENSIONS = 3.5  # in more, a neighbourhood beyond the lists is too wide to show a valley
 
 
@@ -31,7 +32,6 @@ class Scale(NamedTuple):
 
     min_pts: int
     dimension: float
-    breadth: float  # the mean dimension of much wider scales; near 1 on a line or a ring
     hierarchy: Hierarchy
     valleys: Valleys
     chance: float  # the evidence that one mass with no valley seldom reaches
@@ -78,16 +78,24 @@ def find_scales(
         hierarchies |= find_hierarchies(source, deep, threads=threads)
         radii |= {each: hierarchies[each].core for each in deep}
         dimensions |= {each: dimension_between(radii, listed[-1], each) for each in deep}
-    scales, in_order = [], list(dimensions.values())
-    if rows >= _THINNING * MIN_PTS[-2] / _BROADEST / 2:  # thinned rows show a still wider scale
-        thinned = take(source, some_rows(rows, rows // _THINNING))
-        in_order.append(find_scales(thinned, min_pts=MIN_PTS[2:-1])[-1].dimension)
+    scales, breadth, in_order = [], breadth_of(source), list(dimensions.values())
     for at, (each, hierarchy) in enumerate(hierarchies.items()):
-        dimension, breadth = in_order[at], float(np.mean(in_order[at + 2 :] or in_order[-1]))
-        valleys = find_valleys(hierarchy, each, dimension)
-        chance = chance_level(rows, each, breadth)
-        scales.append(Scale(each, dimension, breadth, hierarchy, valleys, chance, index))
+        # Several rings can look broad from afar, and show how thin they are only from nearer.
+        thinnest = min(breadth, float(np.mean(in_order[at + 2 :] or in_order[-1])))
+        valleys = find_valleys(hierarchy, each, dimensions[each])
+        chance = chance_level(rows, each, thinnest)
+        scales.append(Scale(each, dimensions[each], hierarchy, valleys, chance, index))
     return scales
+
+
+def breadth_of(source: Source) -> float:
+    """The dimension seen from afar: from a sixth of the rows to a third. A line or a ring has 1."""
+    some = take(source, some_rows(row_count(source), _BREADTH_ROWS))
+    distances = np.sort(some if isinstance(some, np.ndarray) else distance_matrix(some), axis=1)
+    fewer, more = max(len(distances) // 6, 3), max(len(distances) // 3, 6)
+    if len(distances) < more:
+        return 1.0
+    return dimension_between({each: distances[:, each - 1] for each in (fewer, more)}, fewer, more)
 
 
 def dimension_between(radii: dict[int, np.ndarray], fewer: int, more: int) -> float:

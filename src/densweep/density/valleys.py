@@ -37,7 +37,7 @@ class Peaks(NamedTuple):
 
 def find_valleys(
     hierarchy: Hierarchy,
-    min_pts: int,
+    min_pts: float,
     dimension: float,
     counted: np.ndarray | None = None,
     least_radius: float = 0.0,
@@ -59,16 +59,16 @@ def find_valleys(
     depths = dimension * np.maximum(rows * levels[:, None] - logs, 0)
     evidence = _log_likelihood_ratio(rows, depths, min_pts)
     # Chance seldom parts two large clusters. There a sparse one may borrow from a dense one,
-    # as much again as it has.
+    # up to twice its own z-score.
     together = _log_likelihood_ratio(rows.sum(axis=1), depths.sum(axis=1), min_pts)
     together *= np.minimum(rows.min(axis=1) / (_LARGE_SIDE * len(core)), 1) ** 2
-    evidence = together[:, None].clip(evidence, 2 * evidence)
+    evidence = together[:, None].clip(evidence, 4 * evidence)
     # Somewhere in n rows, chance puts up to about log(n) of them close together.
     evidence[rows < max(round(math.log(len(core))), 3)] = 0.0
     return Valleys(sides, heights, evidence)
 
 
-def _log_likelihood_ratio(rows: np.ndarray, depths: np.ndarray, min_pts: int) -> np.ndarray:
+def _log_likelihood_ratio(rows: np.ndarray, depths: np.ndarray, min_pts: float) -> np.ndarray:
     """`depths` sums, over the `rows`, the log of their density over the valley's."""
     volume = rows * np.exp(-depths / np.maximum(rows, 1)) + min_pts
     return np.maximum(depths + (rows + min_pts) * np.log(volume / (rows + min_pts)), 0)

@@ -13,7 +13,7 @@ from densweep.engine.compiling.jit import Kernel
 from densweep.engine.hierarchy import NOISE
 from densweep.stats.overlap import cluster_sizes
 
-_STRENGTHS = (8, 4, 2, 1, 0.5, 0.25)  # multiples of the chance level; they give coarse and fine
+_STRENGTHS = 2.0 ** np.arange(6, -2, -1)  # multiples of the chance level, for coarse to fine groups
 _BACKGROUND_SHARE = 0.04  # a Gaussian's tail holds fewer rows this thin:
 _BACKGROUND_DENSITY = 1 / 9  # relative to the usual density of their group
 _EDGE_DENSITY = 1 / 4  # where a group ends, if there is a background

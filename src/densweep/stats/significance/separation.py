@@ -28,7 +28,7 @@ from densweep.stats.significance.preparation import Prepared, prepare
 FEWEST_ROWS = 24
 NULL_ROWS = 1000
 # Scores are in units of the chance level for their rows, so few rows can stand for many.
-_NULL_MEASUREMENT_ROWS = 400
+_NULL_MEASUREMENT_ROWS = 300
 # Categories leave valleys in the null too. The data's must be clearly deeper than those.
 _BEYOND_THE_NULL = 1.2
 _SMALL_SHARE = 0.05
