@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from densweep.density.threads import one_blas_thread
 from densweep.engine.hierarchy import Hierarchy
 from densweep.engine.search import Search
 from densweep.notebook.frames import index_of, labels_frame
@@ -31,7 +32,6 @@ from densweep.report.figures.sweep import sweep_figure
 from densweep.report.page.exploring import explorer_json, shown_texts
 from densweep.report.page.render import render_report
 from densweep.report.wording import distance_unit
-from densweep.stats.significance.replicates import one_blas_thread
 from densweep.study import layout
 from densweep.study.labels import label_columns
 from densweep.study.model import Model

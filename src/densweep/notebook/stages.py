@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from densweep.density.threads import one_blas_thread
 from densweep.engine.search import Search
 from densweep.engine.workers import available_threads
 from densweep.notebook.progress import progress
-from densweep.stats.significance.replicates import one_blas_thread
 from densweep.study.checks import check_stability, noise_baseline
 from densweep.study.comparing.results import Result, run_in_study
 from densweep.study.comparing.scores import MethodTables, compare

@@ -7,6 +7,7 @@ import numpy as np
 from densweep.density import ties
 from densweep.density.views import leading_axes
 from densweep.engine.coding import Coding
+from densweep.engine.metrics import SPHERICAL
 from densweep.stats.significance.nulls import Parts
 
 _MOST_NUMBERS, _MOST_FLAGS, _MOST_LEVELS = 100, 200, 20  # fitting the null is cubic in columns
@@ -35,10 +36,10 @@ def prepare(table: np.ndarray, coding: Coding, rng: np.random.Generator) -> Prep
         no_numbers = table[:, :0]
         parts = Parts(no_numbers, _common_items(table))
         return Prepared(parts, no_numbers, [], columns[:0], np.zeros(0, np.bool_))
-    are_directions = name in ("cosine", "geographic", "haversine")
+    are_directions = name in ("cosine", "correlation", *SPHERICAL)
     if are_directions:
         table = coding.points(table if has_hot_spots else _unrounded(table, name, rng)).coordinates
-        table = ties.snapped(table if name == "cosine" else _equal_area_map(table))
+        table = ties.snapped(_equal_area_map(table) if name in SPHERICAL else table)
         kept, has_hot_spots = ties.without_copies(table)  # different rows can point the same way
         table, columns = table[kept], np.arange(table.shape[1])
     table = _fill_missing(table / coding.spans if name == "gower" else table, rng)
@@ -99,7 +100,7 @@ def _level_flags(categories: np.ndarray) -> tuple[np.ndarray, list[slice]]:
 
 def _unrounded(table: np.ndarray, metric: str, rng: np.random.Generator) -> np.ndarray:
     moved = np.column_stack([ties.unround(column, rng) for column in table.T])
-    if metric == "cosine":
+    if metric not in SPHERICAL:
         return moved
     pole = 90.0 if metric == "geographic" else np.pi / 2
     return np.column_stack([moved[:, 0].clip(-pole, pole), moved[:, 1] % (4 * pole)])

@@ -97,7 +97,8 @@ class SeparationTest:
             found = looks.at_measurements(many.parts.numbers, many)
             found += looks.at_codes(self._data.parts, self._data, self._are_baskets, rng)
         search = search or Search(self._coding.points(self._table))
-        if hides_small_groups(search.source):
+        # Whitening mixes the columns, and so hides the steps in which they were recorded.
+        if hides_small_groups(search.source) and self._coding.metric.name != "mahalanobis":
             (hierarchy,) = search.hierarchies([WHOLE_TABLE_MIN_PTS]).values()
             scale = whole_table_scale(search.source, hierarchy)
             found.append(Look(looks.WHOLE_TABLE, View("distances"), [scale]))
