@@ -20,7 +20,10 @@ _MOST_WORK = 1.2e10  # rows times MinPts, in a plane; each two further dimension
 
 
 def is_frayed(setting: Setting) -> bool:
-    return setting.target is not None and setting.labels.max() >= setting.target.groups
+    """Whether it has more clusters than groups, or misses the groups rather than have more."""
+    if setting.target is None:
+        return False
+    return setting.labels.max() >= setting.target.groups or _quality(setting) < 0.5
 
 
 def mended(
