@@ -1,6 +1,6 @@
 """Measure the separation test's false alarms and power, as Markdown.
 
-python benchmarks/calibration.py                                   # about 40 CPU minutes
+python benchmarks/calibration.py                                   # a few CPU hours
 python benchmarks/calibration.py --repeats 300:40 3000:8 100000:1  # a quick look
 """
 
@@ -17,7 +17,7 @@ from densweep.stats.significance.dependence import dependence_test
 from densweep.stats.significance.replicates import LEVEL
 from densweep.stats.significance.separation import SeparationTest
 
-SEED = 20270104  # the method was developed on other seeds
+SEED = 20270106  # the method was developed on other seeds
 REPEATS = ["300:200", "3000:50", "100000:20"]
 
 

@@ -10,7 +10,7 @@ import json
 import numpy as np
 from sklearn.linear_model import QuantileRegressor
 
-from densweep.density.chance import FITTED, terms
+from densweep.density.chance import FITTED, roughness, terms
 from densweep.density.sample import SAMPLE_ROWS
 from densweep.density.scales import breadth_of, find_scales
 from densweep.engine.metrics import euclidean
@@ -18,6 +18,7 @@ from densweep.engine.metrics import euclidean
 SEED, TABLES = 1, 4500
 QUANTILE = 0.996  # for one scale; a search looks at about five in each view
 FEWEST_ROWS = 16
+LONG, BROAD, FINE = 1000, 1.5, 24  # rows, breadth and MinPts
 
 
 def one_mass(rng):
@@ -49,6 +50,20 @@ def fit(cases):
     return model.fit(known, z_scores).coef_.round(3).tolist()
 
 
+def fit_lumps(cases):
+    """The smooth fit is too low for long, broad tables, so their worst case sets a floor.
+
+    The null's tables are too short to correct for the many views of a long one.
+    """
+    ratios = [
+        evidence / roughness(rows, min_pts)
+        for rows, min_pts, breadth, evidence in cases
+        if rows >= LONG and breadth >= BROAD and min_pts <= FINE
+    ]
+    return round(max(ratios), 2)
+
+
 if __name__ == "__main__":
-    weights = fit(list(simulate(np.random.default_rng(SEED))))
-    FITTED.write_text(json.dumps({"weights": weights}) + "\n")
+    simulated = list(simulate(np.random.default_rng(SEED)))
+    fitted = {"weights": fit(simulated), "in_a_lump": fit_lumps(simulated)}
+    FITTED.write_text(json.dumps(fitted) + "\n")

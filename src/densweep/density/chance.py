@@ -4,17 +4,29 @@ import json
 import math
 from functools import cache
 from pathlib import Path
+from typing import TypedDict
 
 import numpy as np
 
 FITTED = Path(__file__).with_name("chance.json")  # written by benchmarks/fit_chance.py
 
 
+class _Fitted(TypedDict):
+    weights: list[float]  # of the `terms`
+    in_a_lump: float  # the factor on the `roughness`
+
+
 def chance_level(rows: int, min_pts: int, breadth: float) -> float:
     """The evidence that the clearest valley of an evenly filled shape seldom reaches."""
-    z_score = max(float(_weights() @ terms(rows, min_pts, breadth)), 0.0)
+    fitted = _fitted()
+    z_score = max(float(terms(rows, min_pts, breadth) @ fitted["weights"]), 0.0)
     # Whatever the shape, a second density must earn its parameter, as under Akaike's criterion.
-    return max(z_score**2 / 2, 1.0)
+    return max(z_score**2 / 2, fitted["in_a_lump"] * roughness(rows, min_pts), 1.0)
+
+
+def roughness(rows: int, min_pts: int) -> float:
+    """In a broad lump, chance grows with the log of the places, and MinPts smooths it away."""
+    return math.log(1 + rows / min_pts) / min_pts
 
 
 def terms(rows: int, min_pts: int, breadth: float) -> np.ndarray:
@@ -28,5 +40,5 @@ def terms(rows: int, min_pts: int, breadth: float) -> np.ndarray:
 
 
 @cache
-def _weights() -> np.ndarray:
-    return np.array(json.loads(FITTED.read_text())["weights"])
+def _fitted() -> _Fitted:
+    return json.loads(FITTED.read_text())

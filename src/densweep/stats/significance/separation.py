@@ -124,7 +124,9 @@ class SeparationTest:
         if self.reason or not len(draws):
             return Separation(None, None, self.reason or monte_carlo.NO_REPLICATES, 0, 0)
         scores = np.vstack([looks.scores_of(observed), draws])
-        bars = np.maximum(_BEYOND_THE_NULL * np.median(scores, axis=0), 1.0)
+        # Each look answers to its own null, so that a noisy one cannot drown the others.
+        usual, high = np.quantile(scores, [0.5, 1 - 2 * monte_carlo.LEVEL], axis=0, method="lower")
+        bars = np.maximum(np.maximum(_BEYOND_THE_NULL * usual, high), 1.0)
         clearest = (scores / bars).max(axis=1)
         clearest[clearest < 1] = 0.0
         statistic, null = float(clearest[0]), clearest[1:]
