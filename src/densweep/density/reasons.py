@@ -48,6 +48,7 @@ class _Column:
     def __init__(self, name: str, values: list[Value]) -> None:
         self.name = name
         self._is_number = any(isinstance(value, float) for value in values)
+        self._usual: np.ndarray  # the numbers, or each category's place among the levels
         if self._is_number:
             self._usual = np.array(values, np.float64)
             self._low, self._high = np.nanquantile(
@@ -63,7 +64,7 @@ class _Column:
             return np.zeros(len(self._usual))
         if self._is_number:
             return np.nan_to_num(np.abs(self._usual - float(value)) / self._width)
-        return (np.append(self._levels, None) != value)[self._usual].astype(np.float64)
+        return np.append(self._levels != value, True)[self._usual].astype(np.float64)
 
     def oddness(self, value: Value) -> float:
         """Above 1 for a value that is unusual by itself."""

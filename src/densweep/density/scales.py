@@ -35,7 +35,7 @@ class Scale(NamedTuple):
     hierarchy: Hierarchy
     valleys: Valleys
     chance: float  # the evidence that one mass with no valley seldom reaches
-    index: Index | None = None
+    neighbors: Index | None = None
 
     @property
     def strength(self) -> float:
@@ -45,8 +45,8 @@ class Scale(NamedTuple):
     def grouping(self, strength: float = 1.0) -> Grouping:
         """The finest groups that have this strength; either none, or at least two."""
         labels, evidence = find_peaks(self.hierarchy, self.valleys, strength * self.chance)
-        if self.index is not None and len(evidence):
-            labels = _with_slopes(labels, self.hierarchy.core, self.index)
+        if self.neighbors is not None and len(evidence):
+            labels = _with_slopes(labels, self.hierarchy.core, self.neighbors)
         return Grouping(labels, evidence / self.chance)
 
 

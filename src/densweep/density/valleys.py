@@ -106,7 +106,8 @@ def find_peaks(hierarchy: Hierarchy, valleys: Valleys, needed: float) -> Peaks:
     """The finest clusters that have the `needed` evidence; either none, or at least two."""
     groups = len(hierarchy.parent)
     has_forked = np.zeros(groups, np.bool_)
-    peak, ends, evidence = np.full(groups, NOISE), [], []
+    peak, evidence = np.full(groups, NOISE), []
+    ends: list[float] = []
     is_fork = valleys.evidence.min(axis=1) >= needed
     owner = np.arange(groups)
     for merge, (ending, lasting) in enumerate(valleys.sides.tolist()):

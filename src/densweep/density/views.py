@@ -108,7 +108,7 @@ def _most_split_directions(scaled: np.ndarray) -> np.ndarray:
     """
     centred = scaled - scaled.mean(axis=0)
     variances, axes = principal_axes(centred.T @ centred / len(centred))
-    most = min(len(centred) // _ROWS_FOR_AN_AXIS, _MOST_AXES, np.sum(variances > 1e-9))
+    most = min(len(centred) // _ROWS_FOR_AN_AXIS, _MOST_AXES, int(np.sum(variances > 1e-9)))
     if most < 2:
         return axes[:, :0]
     whitening = axes[:, :most] / np.sqrt(variances[:most])

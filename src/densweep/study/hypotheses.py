@@ -3,7 +3,7 @@
 import numpy as np
 
 from densweep.stats.significance.dependence import Dependence, DependenceTest
-from densweep.stats.significance.separation import SeparationTest
+from densweep.stats.significance.separation import Separation, SeparationTest
 from densweep.study.prepare import Prepared
 from densweep.study.results import Bands, GridValues, TestResult
 from densweep.study.search import real_variant
@@ -18,7 +18,11 @@ def build_test(
 
 
 def conclude(test: SeparationTest | DependenceTest, draws: np.ndarray) -> TestResult:
-    found = test.conclude(test.observed(), draws)
+    found: Separation | Dependence
+    if isinstance(test, SeparationTest):  # each test observes a type of its own
+        found = test.conclude(test.observed(), draws)
+    else:
+        found = test.conclude(test.observed(), draws)
     result: TestResult = {
         "p_value": found.p_value,
         "reason": found.reason,
