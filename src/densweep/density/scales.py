@@ -56,7 +56,10 @@ def least_min_pts(rows: int) -> float:
 
 
 def find_scales(
-    source: Source, threads: int | None = 1, min_pts: Sequence[int] = MIN_PTS
+    source: Source,
+    threads: int | None = 1,
+    min_pts: Sequence[int] = MIN_PTS,
+    breadth: float | None = None,
 ) -> list[Scale]:
     """A scale for each MinPts that suits the rows, from one search. Fine ones come first."""
     rows = row_count(source)
@@ -78,7 +81,7 @@ def find_scales(
         hierarchies |= find_hierarchies(source, deep, threads=threads)
         radii |= {each: hierarchies[each].core for each in deep}
         dimensions |= {each: dimension_between(radii, listed[-1], each) for each in deep}
-    scales, breadth, in_order = [], breadth_of(source), list(dimensions.values())
+    scales, breadth, in_order = [], breadth or breadth_of(source), list(dimensions.values())
     for at, (each, hierarchy) in enumerate(hierarchies.items()):
         # Several rings can look broad from afar, and show how thin they are only from nearer.
         thinnest = min(breadth, float(np.mean(in_order[at + 2 :] or in_order[-1])))

@@ -4,7 +4,7 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from densweep.density.scales import MIN_PTS, Scale, find_scales
+from densweep.density.scales import Scale, find_scales
 from densweep.density.views import Kind, View, leading_axes, views_of
 from densweep.engine.metrics import euclidean
 from densweep.stats.significance.nulls import Parts
@@ -16,7 +16,9 @@ _KINDS = [kind for kind in get_args(Kind) if kind != "categories"]
 _CATEGORIES = 2 * len(_KINDS)
 WHOLE_TABLE = _CATEGORIES + 2
 PLACES = WHOLE_TABLE + 1
+CODED = slice(len(_KINDS), WHOLE_TABLE)
 
+_RIM_ROWS = 2000
 _PLANE_MIN_PTS = (6, 12, 24, 48, 256)
 _SPREADS_IN_A_STEP = 3  # as in Gower's distance, a number's range is about one change of category
 # One flag's step is no valley, so it is blurred. More rows resolve finer steps and need more blur.
@@ -74,11 +76,14 @@ def scores_of(looks: list[Look]) -> np.ndarray:
 
 def _at_numbers(numbers: np.ndarray, columns: np.ndarray, first_place: int) -> list[Look]:
     return [
-        _look(first_place + _KINDS.index(view.kind), view, points)
+        _look(first_place + _KINDS.index(view.kind), view, points, numbers.shape[1] > 2)
         for view, points in views_of(numbers, columns).items()
     ]
 
 
-def _look(place: int, view: View, points: np.ndarray) -> Look:
-    min_pts = MIN_PTS if view.kind in ("distances", "scaled") else _PLANE_MIN_PTS
-    return Look(place, view, find_scales(euclidean(points), min_pts=min_pts))
+def _look(place: int, view: View, points: np.ndarray, is_projected: bool = False) -> Look:
+    if view.kind in ("distances", "scaled"):
+        return Look(place, view, find_scales(euclidean(points)))
+    # A projection piles up the rim of a hollow shape. Many rows show that ring, which chance cuts.
+    breadth = 1.0 if is_projected and len(points) > _RIM_ROWS else None
+    return Look(place, view, find_scales(euclidean(points), 1, _PLANE_MIN_PTS, breadth))
