@@ -31,7 +31,7 @@ NULL_ROWS = 1000
 _NULL_MEASUREMENT_ROWS = 300
 # Categories leave valleys in the null too. The data's must be clearly deeper than those.
 _BEYOND_THE_NULL = 1.2
-_MISFIT = 1.15  # the null only resembles coded columns, so its valleys there count for more
+_MISFIT = 1.15  # the null only resembles coded columns, so the data's valleys count less
 _SMALL_SHARE = 0.05
 
 
@@ -125,7 +125,7 @@ class SeparationTest:
         if self.reason or not len(draws):
             return Separation(None, None, self.reason or monte_carlo.NO_REPLICATES, 0, 0)
         scores = np.vstack([looks.scores_of(observed), draws])
-        scores[1:, looks.CODED] *= _MISFIT
+        scores[0, looks.CODED] /= _MISFIT
         # Each look answers to its own null, so that a noisy one cannot drown the others.
         usual, high = np.quantile(scores, [0.5, 1 - 2 * monte_carlo.LEVEL], axis=0, method="lower")
         bars = np.maximum(np.maximum(_BEYOND_THE_NULL * usual, high), 1.0)
