@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from densweep.engine.linking.index import Index
 from densweep.pipeline.store import load, save
 from densweep.study.hypotheses import build_test, conclude
 from densweep.study.prepare import Prepared
@@ -12,12 +13,14 @@ from densweep.study.results import GridValues
 
 def main(
     prepared: Path,
+    index: Path,
     batches: list[Path],
     seed: int,
     grid: GridValues | None,
     replicates: int,
     result: Path,
 ) -> None:
-    test = build_test(load(Prepared, prepared), seed, grid)
+    used = load(Prepared, prepared)
+    test = build_test(used, seed, grid)
     draws = np.concatenate([np.load(batch) for batch in batches])
-    save(conclude(test, draws[:replicates]), result)
+    save(conclude(test, draws[:replicates], used, load(Index, index)), result)

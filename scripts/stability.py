@@ -4,7 +4,7 @@ from pathlib import Path
 
 from densweep.pipeline.store import load, save
 from densweep.study.checks import check_stability
-from densweep.study.labels import Grouping
+from densweep.study.grouping import Grouping
 from densweep.study.prepare import Prepared
 from densweep.tables.table import Table
 

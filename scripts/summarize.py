@@ -15,6 +15,7 @@ from densweep.study.results import (
     TestResult,
 )
 from densweep.study.summary import Findings, summarize
+from densweep.study.unusual import Outliers
 
 
 def main(
@@ -22,6 +23,7 @@ def main(
     shortlist: Path,
     decision: Path,
     explanation: Path,
+    outliers: Path,
     baseline: Path,
     separation: Path | None,
     dependence: Path | None,
@@ -36,6 +38,7 @@ def main(
         load(Shortlist, shortlist),
         load(Decision, decision),
         load(Explanation, explanation),
+        load(Outliers, outliers).summary,
         load(Baseline, baseline),
         load_optional(TestResult, separation),
         load_optional(TestResult, dependence),

@@ -1,6 +1,25 @@
 # Each figure, as PNG and SVG.
 
 
+rule answer_figure:
+    """The groups of labels.csv."""
+    input:
+        prepared=PREPARED,
+        grouping=GROUPING,
+    output:
+        figure=drawn("Answer", "answer"),
+    log:
+        "{study}/steps/logs/answer_figure.log",
+    group:
+        "results"
+    conda:
+        SHELL
+    resources:
+        **needs(600, row=100, cell=30),
+    shell:
+        job("answer_figure", input="prepared grouping", output="figure")
+
+
 rule clusters_figure:
     """The clusters, real beside shuffled."""
     input:

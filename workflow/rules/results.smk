@@ -1,5 +1,7 @@
 # What the user reads.
 
+OUTLIERS = "{study}/steps/outliers.npz"
+
 
 rule decide:
     """The separation test has the last word on the recommendation."""
@@ -22,7 +24,7 @@ rule decide:
 
 
 rule group_rows:
-    """Each used row's cluster, and how steady it is."""
+    """The answer: the grouping that the data supports best, by whichever method."""
     input:
         prepared=PREPARED,
         index=REAL_INDEX,
@@ -38,9 +40,38 @@ rule group_rows:
         SHELL
     threads: search_threads
     resources:
-        **needs(600, row=1500, cell=50, searches=True),
+        **needs(900, row=1500, cell=50, searches=True),
+    params:
+        wishes=option(lambda study: study.wishes),
+        seed=SEED,
+        digest=lambda wildcards: PLAN.method_digest(wildcards.study),
     shell:
-        job("group_rows", input="prepared index cut decision", output="grouping")
+        job(
+            "group_rows",
+            input="prepared index cut decision",
+            output="grouping",
+            params="wishes seed",
+        )
+
+
+rule score_outliers:
+    """How unusual each row is."""
+    input:
+        table=TABLE,
+        prepared=PREPARED,
+    output:
+        outliers=OUTLIERS,
+    log:
+        "{study}/steps/logs/score_outliers.log",
+    group:
+        "results"
+    conda:
+        SHELL
+    threads: search_threads
+    resources:
+        **needs(600, row=300, cell=100),
+    shell:
+        job("score_outliers", input="table prepared", output="outliers")
 
 
 rule label_rows:
@@ -49,6 +80,7 @@ rule label_rows:
         table=TABLE,
         prepared=PREPARED,
         grouping=GROUPING,
+        outliers=OUTLIERS,
     output:
         csv="{study}/labels.csv",
         parquet="{study}/labels.parquet",
@@ -66,7 +98,7 @@ rule label_rows:
     shell:
         job(
             "label_rows",
-            input="table prepared grouping",
+            input="table prepared grouping outliers",
             output="csv parquet model",
             params="reading",
         )
@@ -80,6 +112,7 @@ rule explain:
         grouping=GROUPING,
     output:
         clusters=reported("{study}/clusters.csv", "clusters_table", "Clusters"),
+        segments="{study}/segments.csv",
         explanation="{study}/steps/explanation.json",
     log:
         "{study}/steps/logs/explain.log",
@@ -90,7 +123,7 @@ rule explain:
     resources:
         **needs(600, row=200, cell=80),
     shell:
-        job("explain", input="table prepared grouping", output="clusters explanation")
+        job("explain", input="table prepared grouping", output="clusters segments explanation")
 
 
 rule summarize:
@@ -100,6 +133,7 @@ rule summarize:
         shortlist=rules.choose.output.shortlist,
         decision=DECISION,
         explanation=rules.explain.output.explanation,
+        outliers=OUTLIERS,
         baseline=rules.baseline.output.baseline,
         separation=if_tested(SEPARATION),
         dependence=if_tested(DEPENDENCE),
@@ -121,7 +155,7 @@ rule summarize:
     shell:
         job(
             "summarize",
-            input="record shortlist decision explanation baseline separation dependence stability comparison checksum",
+            input="record shortlist decision explanation outliers baseline separation dependence stability comparison checksum",
             output="summary",
             params="configuration",
         )

@@ -80,6 +80,7 @@ rule conclude_test:
     """One p-value, corrected for the whole search."""
     input:
         prepared=PREPARED,
+        index=REAL_INDEX,
         batches=lambda wildcards: draw_files(wildcards, PLAN.batches(wildcards.study)),
         bundles=lambda wildcards: collect(
             rules.bundle_nulls.output,
@@ -93,8 +94,9 @@ rule conclude_test:
         "{study}/steps/logs/{test}/conclude.log",
     conda:
         SHELL
+    threads: search_threads
     resources:
-        **needs(600, cell=20),
+        **needs(600, row=1200, cell=50, searches=True),
     params:
         seed=SEED,
         grid=tested_grid,
@@ -102,7 +104,7 @@ rule conclude_test:
     shell:
         job(
             "conclude_test",
-            input="prepared batches",
+            input="prepared index batches",
             output="result",
             params="seed grid replicates",
         )

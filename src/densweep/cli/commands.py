@@ -16,7 +16,7 @@ from densweep.pipeline.config import TableEntry
 from densweep.pipeline.draft import DRAFT, Draft
 from densweep.pipeline.folder import claimed
 from densweep.pipeline.store import load
-from densweep.report import wording
+from densweep.report.terminal import as_options, terminal_lines
 from densweep.study.layout import STEPS
 from densweep.study.options import READING_KEYS, LessonOptions, Options, TableOptions, checked
 from densweep.study.results import Summary
@@ -34,6 +34,7 @@ _VALUE_NAMES = {
     "describe": "LIST",
     "missing": "LIST",
     "truth": "COLUMN",
+    "use": "METHOD",
     "focus": "EPS,MINPTS",
 }
 
@@ -86,7 +87,7 @@ def main() -> None:
 @_options_of(TableOptions)
 @_PASSED_ON
 def run(file: Path, folder: Path, snakemake: tuple[str, ...], **options: str | None) -> None:
-    """Study one table: choose a setting, label the rows and write a report."""
+    """Study one table: find its groups, label the rows and write a report."""
     with _reported():
         table = checked(TableEntry, _given(options) | {"path": _existing(file)}, _option_name)
         table.refuse_overwriting(folder)
@@ -157,7 +158,7 @@ def _study(config: dict[str, Any], folder: Path, options: Sequence[str]) -> None
 
 def _print_findings(folder: Path) -> None:
     summary = load(Summary, folder / "summary.json")
-    for line in wording.terminal_lines(summary):
+    for line in terminal_lines(summary):
         click.echo(line)
     click.echo(f"Rows: {folder / 'labels.csv'}\nReport: {folder / 'report.html'}")
 
@@ -178,7 +179,7 @@ def _reported() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        click.echo(BAD_INPUT + wording.as_options(str(error), _KEYS), err=True)
+        click.echo(BAD_INPUT + as_options(str(error), _KEYS), err=True)
         sys.exit(2)
     except (JobError, OSError) as error:
         click.echo(f"{FAILED}{error}", err=True)

@@ -46,9 +46,10 @@ def predict_file(
         receipt.touch()
     roles = added["role"].to_pandas().value_counts()
     noise, excluded = roles.get("noise", 0), roles.get("excluded", 0)
+    placed = f"{len(rows) - noise - excluded:,} in {'clusters' if model.is_finding else 'segments'}"
     return (
-        f"{count(len(rows), 'row')}: {len(rows) - noise - excluded:,} in clusters, "
-        f"{noise:,} noise, {excluded:,} excluded for a missing value.\nRows: {output}"
+        f"{count(len(rows), 'row')}: {placed}, {noise:,} noise, "
+        f"{excluded:,} excluded for a missing value.\nRows: {output}"
     )
 
 

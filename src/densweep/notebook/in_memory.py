@@ -23,7 +23,7 @@ from densweep.notebook.study import Study, Writer
 from densweep.pipeline import store
 from densweep.pipeline.digests import file_digest
 from densweep.report.figures import style
-from densweep.report.figures.clusters import shown_clusters_figure
+from densweep.report.figures.clusters import answer_figure, shown_clusters_figure
 from densweep.report.figures.compared import Compared
 from densweep.report.figures.distances import baseline_figure, k_distance_figure
 from densweep.report.figures.methods import method_figure
@@ -55,9 +55,18 @@ class StudyInMemory(Study):
         self._options, self._table = options, table
         self._texts = shown_texts(table, options.show)
         self._results = found = run_stages(table, options)
-        self._columns = label_columns(found.grouping, found.prepared.is_used)
+        self._columns = label_columns(
+            found.grouping.rows,
+            found.grouping.is_finding,
+            found.prepared.is_used,
+            found.outliers.rows,
+        )
         self._model = Model.of(
-            found.prepared, found.grouping, options.model_reading(path), table.habits
+            found.prepared,
+            found.grouping,
+            found.outliers.scorer,
+            options.model_reading(path),
+            table.habits,
         )
         configuration = options.recorded() | {"path": path.name if path else None}
         self._summary = summarize(
@@ -67,7 +76,8 @@ class StudyInMemory(Study):
         # The caller may change these without changing what is saved.
         self.summary = json.loads(json.dumps(self._summary))
         self.labels = labels_frame(self._columns, index_of(data))
-        self.clusters = found.clusters.copy()
+        self.clusters = found.described.clusters.copy()
+        self.segments = found.described.segments.copy()
         self.methods = found.method_tables.methods.copy() if found.method_tables else pd.DataFrame()
 
     @property
@@ -83,7 +93,8 @@ class StudyInMemory(Study):
             "labels.csv": partial(write_csv, rows),
             "labels.parquet": partial(write_parquet, rows),
             "model.npz": self._model.save,
-            "clusters.csv": partial(write_csv, found.clusters),
+            "clusters.csv": partial(write_csv, found.described.clusters),
+            "segments.csv": partial(write_csv, found.described.segments),
             "sweep.csv": partial(write_rows, self._sweep),
         }
         if dependence := found.findings.dependence:
@@ -99,9 +110,7 @@ class StudyInMemory(Study):
         return files
 
     def _picture(self) -> bytes:
-        real = {"real": self._results.cut}
-        figure = shown_clusters_figure(self._results.prepared, self._options.seeding, real)
-        return style.rendered(figure, ["png"])["png"]
+        return style.rendered(self._draw("answer"), ["png"])["png"]
 
     @cached_property
     def _searches(self) -> dict[str, Search]:
@@ -142,6 +151,8 @@ class StudyInMemory(Study):
         found, setting = self._results.findings, self._results.cut.setting
         unit = distance_unit(found.record["preparation"])
         match name:
+            case "answer":
+                return answer_figure(self._results.prepared, self._results.grouping)
             case "clusters":
                 return shown_clusters_figure(
                     self._results.prepared, self._options.seeding, self._cuts

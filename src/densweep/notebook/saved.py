@@ -27,6 +27,8 @@ class SavedStudy(Study):
                 raise InputError(f"it has format version {version}, which needs a newer densweep")
             self.labels = _read_labels(folder / "labels.parquet")
             self.clusters = _read_csv(folder / "clusters.csv")
+            has_segments = "answer" in self.summary
+            self.segments = _read_csv(folder / "segments.csv") if has_segments else pd.DataFrame()
             self._sweep = _read_csv(folder / "sweep.csv")
             is_compared = self.summary.get("comparison")
             self.methods = _read_csv(folder / "methods.csv") if is_compared else pd.DataFrame()
@@ -44,7 +46,8 @@ class SavedStudy(Study):
         }
 
     def _picture(self) -> bytes:
-        return (self._folder / "figures" / "clusters.png").read_bytes()
+        name = "answer.png" if "answer" in self.summary else "clusters.png"
+        return (self._folder / "figures" / name).read_bytes()
 
 
 def _read_labels(path: Path) -> pd.DataFrame:

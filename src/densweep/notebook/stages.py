@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-import pandas as pd
-
 from densweep.density.threads import one_blas_thread
+from densweep.engine.linking.index import Index
 from densweep.engine.search import Search
 from densweep.engine.workers import available_threads
 from densweep.notebook.progress import progress
@@ -15,14 +14,15 @@ from densweep.study.checks import check_stability, noise_baseline
 from densweep.study.comparing.results import Result, run_in_study
 from densweep.study.comparing.scores import MethodTables, compare
 from densweep.study.decision import decide, shortlist_settings
-from densweep.study.explanation import explain
+from densweep.study.explanation import Described, explain
+from densweep.study.grouping import Grouping, group_rows
 from densweep.study.hypotheses import build_test, conclude
-from densweep.study.labels import Grouping, group_rows
 from densweep.study.options import TableOptions
 from densweep.study.prepare import Prepared, prepare
 from densweep.study.results import GridValues, TestResult
 from densweep.study.search import Cut, build_index, cut_at, real_variant
 from densweep.study.summary import Findings
+from densweep.study.unusual import Outliers, find_outliers
 from densweep.tables.table import Table
 
 _THREADS = "OMP_NUM_THREADS"
@@ -33,7 +33,8 @@ class Results(NamedTuple):
     search: Search
     cut: Cut
     grouping: Grouping
-    clusters: pd.DataFrame
+    outliers: Outliers
+    described: Described
     methods: list[Result]
     method_tables: MethodTables | None
     findings: Findings
@@ -52,14 +53,15 @@ def run_stages(table: Table, options: TableOptions) -> Results:
         shortlist = shortlist_settings(search, options.eps, options.min_pts)
 
         begin("Testing")
-        separation = _tested(prepared, options, None)
-        dependence = _tested(prepared, options, shortlist["grid"])
+        separation = _tested(prepared, index, options, None)
+        dependence = _tested(prepared, index, options, shortlist["grid"])
         decision = decide(shortlist, separation, options.setting_in_focus)
 
         begin("Labelling")
         cut = cut_at(search, decision["shown"])
-        grouping = group_rows(search, cut, decision)
-        clusters, explanation = explain(table, prepared, grouping)
+        grouping = group_rows(prepared, search, cut, decision, options.wishes, seed)
+        outliers = find_outliers(table, prepared)
+        described = explain(table, prepared, grouping)
 
         begin("Checking")
         baseline = noise_baseline(index, cut, options.seeding)
@@ -78,14 +80,15 @@ def run_stages(table: Table, options: TableOptions) -> Results:
         prepared.record,
         shortlist,
         decision,
-        explanation,
+        described.explanation,
+        outliers.summary,
         baseline,
         separation,
         dependence,
         stability,
         comparison,
     )
-    return Results(prepared, search, cut, grouping, clusters, methods, tables, findings)
+    return Results(prepared, search, cut, grouping, outliers, described, methods, tables, findings)
 
 
 @contextmanager
@@ -105,9 +108,9 @@ def _as_in_a_job() -> Iterator[None]:
 
 
 def _tested(
-    prepared: Prepared, options: TableOptions, grid: GridValues | None
+    prepared: Prepared, index: Index, options: TableOptions, grid: GridValues | None
 ) -> TestResult | None:
     if not options.replicates:
         return None
     test = build_test(prepared, options.seed, grid)
-    return conclude(test, test.draw(range(options.replicates)))
+    return conclude(test, test.draw(range(options.replicates)), prepared, index)

@@ -12,7 +12,7 @@ from densweep.errors import InputError
 from densweep.notebook.frames import index_of, labels_frame
 from densweep.pipeline.atomic import AtomicFiles
 from densweep.pipeline.draft import publish_files
-from densweep.report import wording
+from densweep.report.terminal import terminal_lines
 from densweep.study.model import Model
 from densweep.study.results import Summary
 from densweep.tables.frames import as_table
@@ -26,14 +26,16 @@ class Study(ABC):
 
     Attributes:
         summary: What summary.json holds: the verdict, the recommended setting, the warnings.
-        labels: Each row's cluster and role, on the input's index.
+        labels: Each row's cluster, role, segment and outlier score, on the input's index.
         clusters: What each cluster is, as in clusters.csv.
+        segments: The same for each segment, as in segments.csv.
         methods: The compared methods and their scores, as in methods.csv.
     """
 
     summary: Summary
     labels: pd.DataFrame
     clusters: pd.DataFrame
+    segments: pd.DataFrame
     methods: pd.DataFrame
     _model: Model
 
@@ -49,7 +51,7 @@ class Study(ABC):
             table: As for `analyze`, with the clustered columns in any order.
 
         Returns:
-            Each row's cluster and role, on the table's index.
+            Each row's cluster, role, segment and outlier score, on the table's index.
         """
         if isinstance(table, str | PathLike):
             path = Path(table).expanduser()
@@ -77,12 +79,13 @@ class Study(ABC):
         return folder
 
     def __repr__(self) -> str:
-        return "\n".join(wording.terminal_lines(self.summary))
+        return "\n".join(terminal_lines(self.summary))
 
     def _repr_html_(self) -> str:
         from densweep.report.page.glance import render_glance
 
-        return render_glance(self.summary, self._picture(), self.clusters)
+        groups = self.segments if self.clusters.empty else self.clusters
+        return render_glance(self.summary, self._picture(), groups)
 
     @abstractmethod
     def _files(self) -> dict[str, Writer]:

@@ -6,8 +6,9 @@ from typing import Any
 
 from densweep.lesson.rings import RING_COUNT
 from densweep.lesson.rings import SETTING as RING_SETTING
+from densweep.methods.shared.registry import FILES as METHOD_FILES
 from densweep.pipeline.config import Config, LessonEntry, TableEntry
-from densweep.pipeline.digests import file_digest
+from densweep.pipeline.digests import code_digest, file_digest
 from densweep.study import layout
 from densweep.study.comparing.choice import Parameters
 from densweep.study.options import checked
@@ -74,6 +75,11 @@ class Plan:
     def bundles(self, study: str) -> list[list[tuple[int, int]]]:
         batches = self.batches(study)
         return [batches[start : start + _BUNDLE] for start in range(0, len(batches), _BUNDLE)]
+
+    def method_digest(self, study: str) -> str | None:
+        """Of the method that `use` names, which no script imports by name."""
+        file = METHOD_FILES.get(self[study].wishes["use"])
+        return code_digest(file) if file else None
 
     def k(self, study: str) -> int | None:
         return RING_COUNT if study == self.rings else self[study].k

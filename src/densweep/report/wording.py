@@ -1,14 +1,24 @@
 """Sentences that the terminal, the figures and the report share."""
 
-import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 from densweep.stats.significance.replicates import LEVEL
 from densweep.study.phrases import some_of
-from densweep.study.results import Outcome, Setting, Significance, Summary
+from densweep.study.results import (
+    AnswerSummary,
+    ClassCounts,
+    Comparison,
+    Outcome,
+    RivalSummary,
+    Setting,
+    Significance,
+    Summary,
+    TruthMatch,
+)
 from densweep.tables.preparation import SavedPreparation
 
-_MOST_COLUMNS_NAMED = 12
+_SMALL_SHARE = 0.05  # of the rows, for all groups but the largest together
+_MOST_SIZES = 6
 
 
 def count(number: int, noun: str) -> str:
@@ -52,10 +62,10 @@ def outcome(cell: Outcome) -> str:
 
 def distance_unit(preparation: SavedPreparation) -> str:
     """What eps is measured in."""
-    return _unit(preparation["coding"]["metric"][0], preparation["scale"])
+    return unit_of(preparation["coding"]["metric"][0], preparation["scale"])
 
 
-def _unit(metric: str, scale: str) -> str:
+def unit_of(metric: str, scale: str) -> str:
     by_metric = {
         "geographic": "km",
         "haversine": "radians",
@@ -69,11 +79,30 @@ def _unit(metric: str, scale: str) -> str:
     return f"squared {unit}" if metric == "sqeuclidean" else unit
 
 
+def shape_of_groups(test: Significance) -> str:
+    """What a verdict of clusters amounts to."""
+    largest, *others = test.get("groups") or [0]
+    if not 0 < sum(others) < _SMALL_SHARE * (largest + sum(others)):
+        return "The rows fall into separate groups"
+    small = "a small group" if len(others) == 1 else f"{len(others):,} small groups"
+    return f"The rows form one main mass and {small}"
+
+
+def gaps(test: Significance) -> str:
+    """How many groups the evidence supports, how large they are, and where they showed."""
+    if not (groups := test.get("groups")):
+        return ""
+    sizes = listed([f"{rows:,}" for rows in groups])
+    if len(groups) > _MOST_SIZES:
+        sizes = f"{groups[-1]:,} to {groups[0]:,}"
+    return f"Gaps set apart {len(groups):,} groups, of about {sizes} rows, {test['view']}."
+
+
 def verdict(summary: Summary) -> str:
-    """Whether there are clusters, in one sentence."""
+    """Whether there are clusters."""
     test = summary["separation"]
     if summary["verdict"] == "clusters":
-        return f"The rows fall into separate groups (separation test, {p_value(test)})."
+        return f"{shape_of_groups(test)} (separation test, {p_value(test)}). {gaps(test)}".strip()
     if summary["verdict"] == "no clusters":
         return (
             "No clusters: the rows are no more separated than one lump would be "
@@ -85,36 +114,47 @@ def verdict(summary: Summary) -> str:
 def recommendation(summary: Summary) -> str:
     tried = f"{count(summary['settings_tried'], 'setting')} tried"
     if best := summary["recommended"]:
-        return f"Recommended: {setting(best)}, with {outcome(best)} ({tried})."
+        return f"Recommended: DBSCAN at {setting(best)}, with {outcome(best)} ({tried})."
     why = "" if summary["verdict"] else ": the rows look like one mass"
-    return f"No setting is recommended{why} ({tried})."
+    return f"No setting of DBSCAN is recommended{why} ({tried})."
 
 
-def headline(summary: Summary) -> list[str]:
-    """The answer, with whatever matters most first."""
-    sentences = [verdict(summary), recommendation(summary)]
-    sentences = sentences if summary["verdict"] else sentences[::-1]
-    if summary["configuration"]["focus"] and (labelled := summary["labelled"]):
-        sentences.append(
-            f"The rows are labelled at the focus, {setting(labelled)}: {outcome(labelled)}."
-        )
-    return sentences
+def groups_found(answer: AnswerSummary) -> str:
+    if has_only_segments(answer):
+        return f"one group, cut into {count(answer['segments'], 'segment')} for convenience"
+    found = f"{count(answer['clusters'], 'cluster')} by {answer['title']}"
+    if answer["method"] == "dbscan":
+        found += f" at eps {answer['parameters']['eps']}, MinPts {answer['parameters']['min_pts']}"
+    return f"{found}, with {count(answer['noise'], 'noise row')}" if answer["noise"] else found
 
 
-def terminal_lines(summary: Summary) -> list[str]:
-    """What the command prints of a finished study."""
-    keys = summary["configuration"]
-    warnings = [f"Warning: {as_options(each, keys)}" for each in summary["warnings"]]
-    return [*headline(summary), *_eps_with_unit(summary), _clustered(summary), *warnings]
+def has_only_segments(answer: AnswerSummary) -> bool:
+    """Whether labels.csv has the rows in one cluster, and splits them only in `segment`."""
+    return answer["is_convenience"] and answer["clusters"] == 1
 
 
-def as_options(text: str, keys: Collection[str]) -> str:
-    """Respell the keys that stand in backticks as they are typed: `min_pts` as --min-pts."""
+def asking_for(rival: RivalSummary) -> dict[str, str | int]:
+    """The options that make it the answer."""
+    if rival["method"] == "dbscan":
+        return {"use": "dbscan"}
+    return {"use": rival["method"], "k": rival["clusters"]}
 
-    def respelt(match: re.Match[str]) -> str:
-        return f"--{match[1].replace('_', '-')}" if match[1] in keys else match[0]
 
-    return re.sub(r"`(\w+)`", respelt, text)
+def match_with_truth(truth: TruthMatch, comparison: Comparison | None) -> str:
+    said = (
+        f"Against {truth['column']!r}, the answer scores {truth['ari']:z.2f} "
+        "(adjusted Rand index: 1 is the same, 0 is chance)."
+    )
+    rows = comparison["methods"] if comparison else []
+    scores = {row["title"]: row["truth_ari"] for row in rows if row["truth_ari"] is not None}
+    if scores:
+        best = max(scores, key=scores.__getitem__)
+        said += f" The best of the compared methods, {best}, scores {scores[best]:z.2f}."
+    return said
+
+
+def classes_held(counts: ClassCounts) -> str:
+    return listed([f"{rows:,} of {name!r}" for name, rows in counts["rows"].items()])
 
 
 def named_in_traits(columns: Iterable[str], traits: Iterable[str | None]) -> list[str]:
@@ -122,22 +162,3 @@ def named_in_traits(columns: Iterable[str], traits: Iterable[str | None]) -> lis
     text = "".join(f"; {each}" for each in traits)
     forms = ("; high {} (", "; low {} (", "; {} is ")
     return [name for name in columns if any(form.format(name) in text for form in forms)]
-
-
-def _eps_with_unit(summary: Summary) -> list[str]:
-    cell = summary["labelled"] or summary["recommended"]
-    if not cell:
-        return []
-    unit = _unit(summary["metric"], summary["scale"])
-    is_measure = unit.endswith("distance") or summary["metric"] == "matching"
-    amount = f"a {unit} of {cell['eps']}" if is_measure else f"{cell['eps']} {unit}"
-    logged = ", after taking log(1 + x)" if summary["transform"] == "log1p" else ""
-    return [f"Rows are neighbours within eps, which is {amount}{logged}."]
-
-
-def _clustered(summary: Summary) -> str:
-    rows, names = count(summary["rows"]["used"], "row"), summary["columns"]["used"]
-    if summary["metric"] == "precomputed":
-        return f"Clustered {rows} by the given distances."
-    shown = some_of(map(repr, names), _MOST_COLUMNS_NAMED)
-    return f"Clustered {rows} by {count(len(names), 'column')}: {shown}."

@@ -1,15 +1,18 @@
-"""How the shown setting holds up: against rows marked at random, on fewer rows, and on new ones."""
+"""How the results hold up: against rows marked at random, on fewer rows, and on new ones."""
 
 from typing import cast
 
 import numpy as np
 
+from densweep.answer.checks import check_answer
+from densweep.answer.result import Answer
 from densweep.engine.linking.index import Index
 from densweep.engine.source import search_source
 from densweep.lesson.stream import MARKING, permutation
 from densweep.stats.significance.baseline import NEIGHBOR, Baseline, random_marking
 from densweep.stats.stability import cluster_stability, holdout, split_holdout
-from densweep.study.labels import Grouping
+from densweep.study.comparing.results import method_data
+from densweep.study.grouping import Grouping
 from densweep.study.prepare import Prepared
 from densweep.study.results import HoldoutResult, Seeding, Stability
 from densweep.study.search import Cut, neighbor_distances
@@ -27,8 +30,10 @@ def check_stability(
 ) -> Stability | None:
     """Without validation rows, half of the table stands in for them."""
     setting, labels = grouping.setting, grouping.labels
-    if setting is None:
+    if not grouping.is_finding:
         return None
+    if setting is None:
+        return _of_another_method(prepared, grouping, seed)
     rows, coding = prepared.coded, prepared.preparation.coding
     source, held = search_source(rows, coding), None
     if validation is not None:
@@ -42,3 +47,19 @@ def check_stability(
         "clusters": cluster_stability(source, **setting, labels=labels, seed=seed).tolist(),
         "holdout": cast(HoldoutResult | None, plain),
     }
+
+
+def _of_another_method(prepared: Prepared, grouping: Grouping, seed: int) -> Stability:
+    summary, segments = grouping.answer, grouping.rows.segments[prepared.is_tame]
+    answer = Answer(
+        summary["method"],
+        summary["parameters"],
+        summary["why"],
+        segments,
+        segments,
+        None,
+        grouping.placer.labeller,
+        is_convenience=summary["is_convenience"],
+    )
+    checks = check_answer(method_data(prepared, seed), answer)
+    return {"clusters": checks.stability.tolist(), "holdout": None, "agreement": checks.agreement}

@@ -1,37 +1,100 @@
-"""What each cluster is, for clusters.csv and for the page."""
+"""What each cluster and each segment is, for their tables and for the page."""
 
-import numpy as np
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
 import pandas as pd
 
-from densweep.engine.hierarchy import NOISE
+from densweep.errors import InputError
 from densweep.stats.describing.explain import MOST_EXPLAINED, explain_clusters
-from densweep.study.labels import Grouping
+from densweep.stats.overlap import adjusted_rand
+from densweep.stats.significance.time_order import follows_time
+from densweep.study.comparing.scores import UNKNOWN
+from densweep.study.grouping import Grouping
 from densweep.study.level_warnings import level_warnings
 from densweep.study.prepare import Prepared
-from densweep.study.results import Explanation
+from densweep.study.results import ClassCounts, Explanation, TruthMatch
+from densweep.tables.columns import as_categories, as_numbers, is_time
 from densweep.tables.describing import describing_columns
 from densweep.tables.table import Table
 
+_MOST_CLASSES = 5  # named for each cluster
 
-def explain(
-    table: Table, prepared: Prepared, grouping: Grouping
-) -> tuple[pd.DataFrame, Explanation]:
-    preparation, record, setting = prepared.preparation, prepared.record, grouping.setting
-    labels = grouping.labels if setting else np.full(len(prepared.coded), NOISE)
+
+class Described(NamedTuple):
+    clusters: pd.DataFrame
+    segments: pd.DataFrame
+    explanation: Explanation
+
+
+def explain(table: Table, prepared: Prepared, grouping: Grouping) -> Described:
+    """The page describes the clusters, or the segments if there are none."""
+    preparation, record, rows = prepared.preparation, prepared.record, grouping.rows
     frame, clustered = describing_columns(
         table, preparation, record["describing"], record["truth"], prepared.is_used
     )
-    clusters = explain_clusters(frame, clustered, labels)
-    largest = clusters.nlargest(MOST_EXPLAINED, "size")
-    return clusters, {
-        "clusters": len(clusters),
-        "noise": int(np.count_nonzero(labels == NOISE)),
+    segments = shown = explain_clusters(frame, clustered, rows.segments)
+    if grouping.is_finding and grouping.answer["noise"]:
+        shown = explain_clusters(frame, clustered, rows.labels)
+    largest = shown.nlargest(MOST_EXPLAINED, "size")
+    explanation: Explanation = {
+        "answer": grouping.answer,
+        "setting": grouping.setting,
         "largest": largest.loc[:, :"rule_recall"].to_dict("records"),
         "typical": {
             name: largest[f"typical_{name}"].astype(object).fillna("").tolist()
             for name in ([] if preparation.kinds == ["basket"] else clustered)
         },
-        "warnings": level_warnings(prepared.coded, preparation, setting["eps"], labels)
-        if setting
-        else [],
+        "truth": _against_truth(table, prepared, grouping, largest["cluster"].tolist()),
+        "warnings": [
+            *_level_warnings(prepared, grouping),
+            *_time_warnings(table, prepared, grouping),
+        ],
     }
+    clusters = shown if grouping.is_finding else shown[:0]
+    return Described(clusters, segments.rename(columns={"cluster": "segment"}), explanation)
+
+
+def _against_truth(
+    table: Table, prepared: Prepared, grouping: Grouping, listed: list[int]
+) -> TruthMatch | None:
+    """The classes are named only if the truth may describe the clusters."""
+    if not (column := prepared.record["truth"]):
+        return None
+    is_known = prepared.truth != UNKNOWN
+    labels = (grouping.rows.labels if grouping.is_finding else grouping.rows.segments)[is_known]
+    classes: list[ClassCounts] = []
+    if column in prepared.record["describing"]:
+        names = as_categories(table.frame[column])[prepared.is_used][is_known]
+        counts = names.groupby(labels).value_counts()
+        classes = [
+            {"cluster": each, "rows": counts[each].head(_MOST_CLASSES).to_dict()}
+            for each in listed
+            if each in counts.index
+        ]
+    return {
+        "column": column,
+        "ari": adjusted_rand(labels, prepared.truth[is_known]),
+        "classes": classes,
+    }
+
+
+def _level_warnings(prepared: Prepared, grouping: Grouping) -> list[str]:
+    if grouping.setting is None:
+        return []
+    eps = grouping.setting["eps"]
+    return level_warnings(prepared.coded, prepared.preparation, eps, grouping.labels)
+
+
+def _time_warnings(table: Table, prepared: Prepared, grouping: Grouping) -> Iterator[str]:
+    """Of the dates that were not clustered, the first that the clusters follow."""
+    for name in prepared.record["columns"]["left_out"]:
+        if is_time(table.frame[name]):
+            with suppress(InputError):  # dates such as 01/02/2026 have no certain order
+                if follows_time(grouping.labels, as_numbers(table, name)[prepared.is_used]):
+                    yield (
+                        f"The clusters follow {name!r}: each has a period of its own. They may "
+                        "only show drift, or a change in how the rows were recorded."
+                    )
+                    return

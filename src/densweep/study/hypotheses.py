@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from densweep.engine.linking.index import Index
 from densweep.stats.significance.dependence import Dependence, DependenceTest
 from densweep.stats.significance.separation import Separation, SeparationTest
 from densweep.study.prepare import Prepared
@@ -17,13 +18,24 @@ def build_test(
     return DependenceTest(*real, seed, **grid) if grid else SeparationTest(*real, seed)
 
 
-def conclude(test: SeparationTest | DependenceTest, draws: np.ndarray) -> TestResult:
-    found: Separation | Dependence
-    if isinstance(test, SeparationTest):  # each test observes a type of its own
-        found = test.conclude(test.observed(), draws)
-    else:
-        found = test.conclude(test.observed(), draws)
-    result: TestResult = {
+def conclude(
+    test: SeparationTest | DependenceTest, draws: np.ndarray, prepared: Prepared, index: Index
+) -> TestResult:
+    if isinstance(test, DependenceTest):
+        dependence = test.conclude(test.observed(), draws)
+        return {**_result(dependence), "cells": _bands(dependence)}
+    tame = prepared.tamed()
+    search = real_variant(tame).search(index if tame is prepared else None)
+    found = test.conclude(test.observed(search), draws)
+    result: TestResult = {**_result(found), "verdict": found.verdict}
+    if found.view:
+        result["groups"] = [round(share * len(tame.coded)) for share in found.groups]
+        result["view"] = found.view.describe(prepared.preparation.columns)
+    return result
+
+
+def _result(found: Separation | Dependence) -> TestResult:
+    return {
         "p_value": found.p_value,
         "reason": found.reason,
         "replicates": found.replicates,
@@ -31,11 +43,6 @@ def conclude(test: SeparationTest | DependenceTest, draws: np.ndarray) -> TestRe
         "statistic": found.statistic,
         "null": found.null.tolist(),
     }
-    if isinstance(found, Dependence):
-        result["cells"] = _bands(found)
-    else:
-        result["verdict"] = found.verdict
-    return result
 
 
 def _bands(found: Dependence) -> list[Bands]:

@@ -25,6 +25,7 @@ COMPARISON_FILES = ("methods.csv", "agreement.csv", "method_labels.csv")
 
 def figure_names(is_lesson: bool, is_tested: bool, methods: Collection[str]) -> list[str]:
     return [
+        "answer",
         *SWEEP_FIGURES,
         *["tests"] * is_tested,
         *(name for name, drawn in METHOD_FIGURES.items() if set(drawn) & set(methods)),
@@ -39,7 +40,7 @@ def result_names(is_lesson: bool, is_tested: bool, methods: Collection[str]) -> 
     of_the_lesson = ["lesson.json", "subscribers.parquet", *(f"{RINGS}/{n}" for n in compared)]
     figures = figure_names(is_lesson, is_tested, methods)
     return [
-        *(*_ALWAYS, "clusters.csv", "sweep.csv", *compared),
+        *(*_ALWAYS, "clusters.csv", "segments.csv", "sweep.csv", *compared),
         *["dependence.csv"] * is_tested,
         *of_the_lesson * is_lesson,
         *(f"figures/{name}.{suffix}" for name in figures for suffix in FIGURE_FORMATS),

@@ -1,81 +1,104 @@
 """A study's saved model: plain arrays and JSON, from which new rows are labelled."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
 from numpy.lib.npyio import NpzFile
 
+from densweep.density.outliers import OutlierModel
+from densweep.density.reasons import UsualRows
+from densweep.engine.coding import Coding
 from densweep.engine.labelling import Labelling, predict_dbscan
 from densweep.engine.source import joint_source
 from densweep.errors import InputError
-from densweep.study.labels import Columns, Grouping, cluster_and_role
+from densweep.methods.voting.labeller import from_arrays, to_arrays
+from densweep.study.grouping import Grouping, Placed, Placer
+from densweep.study.labels import Columns, label_columns
 from densweep.study.prepare import Prepared
 from densweep.study.results import Setting
+from densweep.study.unusual import Scored, Scorer
 from densweep.tables.preparation import Preparation
-from densweep.tables.read import ReadOptions
+from densweep.tables.reading.options import ReadOptions
 from densweep.tables.table import Habits, Table
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Reading = dict[str, Any]  # the options that the training file was read with, and its `suffix`
+
+
+class DbscanRule(NamedTuple):
+    setting: Setting
+    rows: np.ndarray  # the coded training rows; for precomputed distances, none
+    labels: np.ndarray
+    is_core: np.ndarray
+
+    def apply(self, new: np.ndarray, coding: Coding) -> Labelling:
+        """Each row joins the lowest-numbered cluster with a core row within eps, else the noise.
+
+        It is core if at least MinPts training rows lie within eps of it.
+        """
+        joint = joint_source(new, self.rows, coding)
+        return predict_dbscan(joint, Labelling(self.labels, self.is_core), **self.setting)
 
 
 @dataclass
 class Model:
     preparation: Preparation
     reading: Reading
-    setting: Setting | None  # None if the study found no clusters
-    rows: np.ndarray  # the coded training rows; for precomputed distances, none
-    labels: np.ndarray
-    is_core: np.ndarray
-    habits: Habits = field(default_factory=Habits)  # of the training file
+    habits: Habits  # of the training file
+    is_finding: bool
+    dbscan: DbscanRule | None  # if that gave the answer
+    placer: Placer | None  # format 1 has neither of these two
+    scorer: Scorer | None
 
     @staticmethod
-    def of(prepared: Prepared, grouping: Grouping, reading: Reading, habits: Habits) -> "Model":
-        """Keeps no rows that it will never compare with."""
-        preparation, rows = prepared.preparation, prepared.coded
-        if grouping.setting is None or preparation.coding.metric.name == "precomputed":
-            rows = rows[:0]
+    def of(
+        prepared: Prepared, grouping: Grouping, scorer: Scorer, reading: Reading, habits: Habits
+    ) -> "Model":
+        preparation, dbscan = prepared.preparation, None
+        if grouping.setting:
+            is_matrix = preparation.coding.metric.name == "precomputed"
+            rows = prepared.coded[:0] if is_matrix else prepared.coded
+            dbscan = DbscanRule(grouping.setting, rows, grouping.rows.labels, grouping.rows.is_core)
         # Only a category must be spelt as before. Any other column may turn out to be numbers.
         kinds = dict(zip(preparation.columns, preparation.kinds, strict=True))
-        texts = [name for name in habits.texts if kinds.get(name) == "category"]
+        habits = replace(
+            habits, texts=[name for name in habits.texts if kinds.get(name) == "category"]
+        )
         return Model(
-            preparation,
-            reading,
-            grouping.setting,
-            rows,
-            grouping.labels,
-            grouping.is_core,
-            replace(habits, texts=texts),
+            preparation, reading, habits, grouping.is_finding, dbscan, grouping.placer, scorer
         )
 
     def save(self, path: Path) -> None:
+        if not (self.placer and self.scorer):
+            raise TypeError("a model of format 1 can only be read")
         description = {
             "format_version": FORMAT_VERSION,
             "preparation": self.preparation.to_json(),
             "reading": self.reading,
-            "setting": self.setting,
+            "setting": self.dbscan and self.dbscan.setting,
             "habits": vars(self.habits),
+            "is_finding": self.is_finding,
+            "usual_rows": self.scorer.usual and self.scorer.usual.columns,
         }
-        np.savez(
-            path,
-            description=json.dumps(description),
-            rows=self.rows,
-            labels=self.labels,
-            is_core=self.is_core,
-        )
+        arrays: dict[str, Any] = {
+            **{name: getattr(self.dbscan, name) for name in DbscanRule._fields[1:] if self.dbscan},
+            **{f"labeller.{name}": each for name, each in to_arrays(self.placer.labeller).items()},
+            **{f"outliers.{name}": each for name, each in vars(self.scorer.model).items()},
+        }
+        np.savez(path, description=json.dumps(description), bounds=self.placer.bounds, **arrays)
 
     @staticmethod
     def load(path: Path) -> "Model":
         if not path.exists():
             raise InputError(f"{path.parent} holds no finished study: {path.name} is missing")
         try:
-            with NpzFile(path.open("rb"), own_fid=True) as saved:
-                return _from_arrays(saved, path)
+            with path.open("rb") as file:
+                return _from_arrays(NpzFile(file), path)
         except InputError:
             raise
         except (EOFError, ValueError, LookupError, TypeError, AttributeError, BadZipFile):
@@ -98,32 +121,49 @@ class Model:
         )
 
     def predict(self, table: Table) -> Columns:
-        """Each row joins the lowest-numbered cluster with a core row within eps, else the noise.
-
-        Its role is core if at least MinPts training rows lie within eps of it.
-        """
-        if self.setting is None:
+        if not (self.dbscan or self.placer):
             raise InputError(
-                "the study found no clusters, so there are no clusters to assign rows to"
+                "the study found no clusters, so there are no clusters to assign rows to. "
+                "Run it again to get segments."
             )
         new, is_used = self.preparation.apply(table)
-        found = Labelling(self.labels[:0], self.is_core[:0])
-        if len(new):
-            joint = joint_source(new, self.rows, self.preparation.coding)
-            found = predict_dbscan(joint, Labelling(self.labels, self.is_core), **self.setting)
-        return cluster_and_role(*found, is_used)
+        if not len(new):
+            nothing = np.arange(0)
+            scored = Scored(np.empty(0), nothing, []) if self.scorer else None
+            return label_columns(Placed(nothing, nothing, nothing > 0), True, is_used, scored)
+        scored = self.scorer.score(table, self.preparation, new, is_used) if self.scorer else None
+        return label_columns(self._placed(new), self.is_finding, is_used, scored)
+
+    def _placed(self, new: np.ndarray) -> Placed:
+        coding = self.preparation.coding
+        found = self.dbscan.apply(new, coding) if self.dbscan else None
+        if self.placer:
+            return self.placer.place(new, coding, found)._replace(steadiness=None)
+        assert found
+        return Placed(found.labels, found.labels, found.is_core)
 
 
 def _from_arrays(saved: NpzFile, path: Path) -> Model:
-    description = json.loads(saved["description"].item())
-    if (version := description["format_version"]) != FORMAT_VERSION:
+    described = json.loads(saved["description"].item())
+    if (version := described["format_version"]) > FORMAT_VERSION:
         raise InputError(f"{path} has format version {version}, which needs a newer densweep")
+
+    def named(prefix: str) -> dict[str, np.ndarray]:
+        return {name.removeprefix(prefix): saved[name] for name in saved if name.startswith(prefix)}
+
+    dbscan = placer = scorer = None
+    if setting := described["setting"]:
+        dbscan = DbscanRule(setting, saved["rows"], saved["labels"], saved["is_core"])
+    if version > 1:
+        placer = Placer(from_arrays(named("labeller.")), saved["bounds"])
+        usual = UsualRows(described["usual_rows"]) if described["usual_rows"] else None
+        scorer = Scorer(OutlierModel(**named("outliers.")), usual)
     return Model(
-        Preparation.from_json(description["preparation"]),
-        dict(description["reading"]),
-        description["setting"],
-        saved["rows"],
-        saved["labels"],
-        saved["is_core"],
-        Habits(**description.get("habits", {})),
+        Preparation.from_json(described["preparation"]),
+        dict(described["reading"]),
+        Habits(**described.get("habits", {})),
+        described.get("is_finding", True),
+        dbscan,
+        placer,
+        scorer,
     )

@@ -31,7 +31,7 @@ from densweep.lesson.subscribers import MEASURES
 from densweep.methods.shared.registry import NAMES as METHOD_NAMES
 from densweep.study import layout
 from densweep.study.comparing.choice import Methods, Parameters, checked_methods, compared
-from densweep.study.results import Configuration, Seeding, Setting
+from densweep.study.results import Configuration, Seeding, Setting, Wishes
 
 READING_KEYS = (
     "sheet",
@@ -120,8 +120,8 @@ class Options(Section):
     k: int | None = Field(
         default=None,
         ge=1,
-        description="The number of clusters for the methods that need one. "
-        "Default: each chooses its own.",
+        description="The number of groups, for the answer and for the methods that take one. "
+        "Default: chosen from the data.",
     )
 
     @field_validator("focus", mode="before")
@@ -162,6 +162,10 @@ class Options(Section):
     def compared(self) -> dict[str, Parameters]:
         return compared(self.methods)
 
+    @property
+    def wishes(self) -> Wishes:
+        raise NotImplementedError
+
     def recorded(self) -> Configuration:
         """For the summary, which must be the same in any folder."""
         return self.model_dump(mode="json", exclude={"folder", "enabled", "path"})
@@ -182,11 +186,20 @@ class LessonOptions(Options):
         default=LessonFocus(), description="The eps and MinPts that the lesson examines."
     )
 
+    @property
+    def wishes(self) -> Wishes:
+        why = "The lesson examines DBSCAN."
+        return {"use": "dbscan", "k": None, "parameters": {}, "why_dbscan": why}
+
     def preparing(self) -> dict[str, Any]:
         return {"columns": MEASURES}
 
 
 class TableOptions(Options):
+    use: str = Field(
+        default="best",
+        description="The method that gives the answer, or best to let the data choose.",
+    )
     columns: Names | None = Field(
         default=None,
         min_length=1,
@@ -256,9 +269,13 @@ class TableOptions(Options):
         return delimiter
 
     @model_validator(mode="after")
-    def _check_metric(self) -> Self:
+    def _check_together(self) -> Self:
         if self.p is not None and self.metric != "minkowski":
             raise ValueError("`p` belongs to the minkowski metric")
+        if self.use not in ("best", *METHOD_NAMES):
+            raise ValueError(f"`use`: {unknown_name('method', self.use, ['best', *METHOD_NAMES])}")
+        if self.focus and self.use not in ("best", "dbscan"):
+            raise ValueError(f"`focus` is a setting of DBSCAN, but `use` is {self.use}")
         if self.baskets and self.metric != "jaccard":
             raise ValueError("`baskets` need the jaccard metric")
         if self.metric not in (None, "minkowski"):
@@ -270,6 +287,25 @@ class TableOptions(Options):
     def variants(self) -> list[str]:
         """Distances have no columns to shuffle."""
         return ["real"] if self.metric == "precomputed" else super().variants
+
+    @property
+    def wishes(self) -> Wishes:
+        """Options that only make sense for DBSCAN ask for DBSCAN."""
+        given = [key for key in ("focus", "eps", "min_pts") if getattr(self, key)]
+        if self.use != "best":
+            use, why = self.use, "You asked for it."
+        elif given:
+            use, why = "dbscan", f"You set `{given[0]}`, which asks for DBSCAN."
+        elif not (self.compared or self.k):
+            use, why = "dbscan", "No other method was tried, since `methods` is none."
+        else:
+            use, why = "best", ""
+        return {
+            "use": use,
+            "k": self.k,
+            "parameters": self.compared.get(use, {}),
+            "why_dbscan": why,
+        }
 
     def recorded(self) -> Configuration:
         return super().recorded() | {"p": "inf" if self.p == math.inf else self.p}

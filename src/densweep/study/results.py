@@ -14,6 +14,15 @@ class Seeding(TypedDict):
     is_lesson: bool  # the lesson has its own, published, random numbers
 
 
+class Wishes(TypedDict):
+    """What the options ask of the answer."""
+
+    use: str
+    k: int | None
+    parameters: dict[str, Any]  # for the method that `use` names
+    why_dbscan: str  # if that is DBSCAN
+
+
 class Setting(TypedDict):
     eps: float
     min_pts: int
@@ -64,6 +73,8 @@ class Significance(TypedDict):
     reason: str | None
     replicates: int
     rows_tested: int
+    groups: NotRequired[list[int]]  # with clusters: the rows of each group that gaps set apart,
+    view: NotRequired[str]  # and where those gaps showed
 
 
 class TestResult(Significance):
@@ -85,7 +96,8 @@ class HoldoutResult(TypedDict):
 
 class Stability(TypedDict):
     clusters: list[float]
-    holdout: HoldoutResult | None
+    holdout: HoldoutResult | None  # for DBSCAN
+    agreement: NotRequired[float]  # for other methods: of two halves of the rows
 
 
 class DescribedCluster(TypedDict):
@@ -99,11 +111,53 @@ class DescribedCluster(TypedDict):
     rule_recall: float
 
 
-class Explanation(TypedDict):
+class RivalSummary(TypedDict):
+    method: str
+    title: str
+    clusters: int
+
+
+class AnswerSummary(TypedDict):
+    method: str
+    title: str
+    parameters: dict[str, Any]
     clusters: int
     noise: int
+    segments: int
+    why: str
+    is_convenience: bool
+    runners_up: list[RivalSummary]
+    alternative: RivalSummary | None
+
+
+class ClassCounts(TypedDict):
+    cluster: int
+    rows: dict[str, int]  # of its commonest classes
+
+
+class TruthMatch(TypedDict):
+    column: str
+    ari: float
+    classes: list[ClassCounts]
+
+
+class UnusualRow(TypedDict):
+    row: int  # as an editor or a spreadsheet counts
+    score: float
+    reason: str
+
+
+class UnusualRows(TypedDict):
+    unusual: int
+    top: list[UnusualRow]
+
+
+class Explanation(TypedDict):
+    answer: AnswerSummary
+    setting: Setting | None  # if the answer is DBSCAN's
     largest: list[DescribedCluster]
     typical: dict[str, list[float | str]]  # by clustered column, for each of `largest`
+    truth: TruthMatch | None
     warnings: list[str]
 
 
@@ -150,6 +204,9 @@ class Provenance(TypedDict):
 class Summary(TypedDict):
     format_version: int
     verdict: str | None
+    answer: NotRequired[AnswerSummary]  # these three are not in the files of earlier releases
+    outliers: NotRequired[UnusualRows]
+    truth: NotRequired[TruthMatch | None]
     recommended: Recommended | None
     alternatives: list[Recommended]
     settings_tried: int

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from platform import python_version
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from densweep.methods.shared.method import Needs
 from densweep.stats.significance.baseline import Baseline
@@ -22,6 +22,7 @@ from densweep.study.results import (
     Stability,
     Summary,
     TestResult,
+    UnusualRows,
 )
 
 FORMAT_VERSION = 1
@@ -45,6 +46,7 @@ class Findings(NamedTuple):
     shortlist: Shortlist
     decision: Decision
     explanation: Explanation
+    outliers: UnusualRows
     baseline: Baseline
     separation: TestResult | None
     dependence: TestResult | None
@@ -55,21 +57,25 @@ class Findings(NamedTuple):
 def summarize(found: Findings, configuration: Configuration, checksum: str | None) -> Summary:
     """`checksum` is that of the input file, if there is one."""
     record, decision, explanation = found.record, found.decision, found.explanation
-    preparation, labelled = record["preparation"], decision["labelled"]
+    preparation, answer = record["preparation"], explanation["answer"]
+    labelled = explanation["setting"]
     metric = preparation["coding"]["metric"][0]
     return {
         "format_version": FORMAT_VERSION,
         "verdict": decision["verdict"],
+        "answer": answer,
+        "outliers": found.outliers,
+        "truth": explanation["truth"],
         "recommended": decision["recommended"],
         "alternatives": decision["alternatives"],
         "settings_tried": decision["settings_tried"],
-        "labelled": {**labelled, "clusters": explanation["clusters"], "noise": explanation["noise"]}
+        "labelled": {**labelled, "clusters": answer["clusters"], "noise": answer["noise"]}
         if labelled
         else None,
         "shown": decision["shown"],
         "warnings": [
             *explanation["warnings"],
-            *_choice_warnings(found),
+            *_choice_warnings(found, configuration),
             *record["warnings"],
             *method_warnings(found.comparison, metric, configuration),
         ],
@@ -98,8 +104,6 @@ def method_warnings(
 ) -> Iterator[str]:
     """Of all the methods, some never suit a metric. Any other that is skipped is missed."""
     if comparison is None:
-        if configuration.get("truth"):
-            yield "Nothing was scored against the truth, because no methods were compared."
         return
     expected = {needs.refusal(metric) for needs in Needs if configuration["methods"] == "all"}
     skipped = defaultdict(list)
@@ -109,33 +113,23 @@ def method_warnings(
     yield from (why_skipped(titles, reason) for reason, titles in skipped.items())
 
 
-def _choice_warnings(found: Findings) -> Iterator[str]:
+def _choice_warnings(found: Findings, configuration: Configuration) -> Iterator[str]:
     best, grid = found.decision["recommended"], found.shortlist["grid"]
     if best and (best["eps"] not in grid["eps"] or best["min_pts"] not in grid["min_pts"]):
         yield (
             "No setting that you gave has two clusters, so the recommendation lies outside your "
             "grid. To label the rows at one of yours, set `focus`."
         )
-    vetoed = [] if found.decision["labelled"] else found.shortlist["recommendations"]
-    if vetoed and found.separation:
-        tested = found.separation["rows_tested"]
-        if 2 * tested < found.record["rows"]["used"]:
-            yield (
-                f"The test saw {tested:,} of the rows, and can miss small groups. The search saw "
-                "more, and suggests some. To see them, set `focus` to "
-                f"{vetoed[0]['eps']},{vetoed[0]['min_pts']}."
-            )
+    answer, k = found.explanation["answer"], configuration["k"]
+    if k and k != answer["segments"] and "path" in configuration:
+        yield f"`k` is {k}, but {answer['title']} finds its own number: {answer['segments']}."
 
 
 def _significance(test: TestResult | None) -> Significance:
     if test is None:
         return {"p_value": None, "reason": NO_REPLICATES, "replicates": 0, "rows_tested": 0}
-    return {
-        "p_value": test["p_value"],
-        "reason": test["reason"],
-        "replicates": test["replicates"],
-        "rows_tested": test["rows_tested"],
-    }
+    keys = (key for key in Significance.__annotations__ if key in test)
+    return cast(Significance, {key: test.get(key) for key in keys})
 
 
 def _baseline_means(baseline: Baseline) -> BaselineMeans:

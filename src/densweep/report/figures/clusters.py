@@ -13,9 +13,25 @@ from densweep.report.figures.frame import Frame, sample_note
 from densweep.report.figures.style import new_figure, own_style
 from densweep.report.palette import ranks_by_size, ranks_of_rows
 from densweep.report.view import View, view_of
+from densweep.study.grouping import Grouping
 from densweep.study.prepare import Prepared
 from densweep.study.results import Outcome, Seeding, Setting
 from densweep.study.search import Cut, variant_of
+
+
+@own_style()
+def answer_figure(prepared: Prepared, grouping: Grouping) -> Figure:
+    """The clusters of labels.csv, or its segments if it has none."""
+    labels = grouping.rows.labels if grouping.is_finding else grouping.rows.segments
+    view = view_of([prepared.coded], prepared.preparation.coding, prepared.record["preparation"])
+    frame = Frame(view, prepared.is_tame[view.rows] & (labels[view.rows] != NOISE), 0.5)
+    notes = [sample_note(len(view.rows), len(labels)), frame.note]
+    title = wording.groups_found(grouping.answer)
+    figure, ((axes,),) = new_figure(title[0].upper() + title[1:], notes, 4.6)
+    _draw(axes, view.points[0], labels, view.rows)
+    frame.apply(axes, inches=8)
+    axes.set(**frame.labels)
+    return figure
 
 
 def shown_clusters_figure(prepared: Prepared, seeding: Seeding, cuts: dict[str, Cut]) -> Figure:

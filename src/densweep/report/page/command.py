@@ -20,7 +20,7 @@ def commands(configuration: Configuration) -> Commands:
     is_lesson, name = "candidates" in configuration, configuration.get("path")
     defaults = (LessonOptions() if is_lesson else TableOptions()).recorded()
     given = {key: configuration[key] for key in defaults if configuration[key] != defaults[key]}
-    unfocused = {key: value for key, value in given.items() if key != "focus"}
+    unfocused = {key: value for key, value in given.items() if key not in ("focus", "use")}
     if not is_lesson and name is None:
         return Commands(_call(given) + ")", (_call(unfocused) + ', focus="', '")'))
     start = ["run", f"./{name}" if name[0] == "-" else name] if name else ["lesson"]

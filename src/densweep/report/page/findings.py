@@ -4,7 +4,15 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from densweep.report.wording import count, distance_unit, p_value, percent, span
+from densweep.report.wording import (
+    count,
+    distance_unit,
+    gaps,
+    p_value,
+    percent,
+    shape_of_groups,
+    span,
+)
 from densweep.stats.significance.replicates import FEWEST_REPLICATES, LEVEL
 from densweep.study.results import (
     BaselineMeans,
@@ -36,14 +44,14 @@ class Passage(NamedTuple):
     sentences: list[str]
 
 
-def answer(summary: Summary) -> Passage:
+def verdict(summary: Summary) -> Passage:
     test, best = summary["separation"], summary["recommended"]
     if summary["verdict"] == "clusters":
         return Passage(
-            "The rows fall into separate groups.",
+            f"{shape_of_groups(test)}.",
             [
-                "At least two groups have a gap between them that one lump of similar data would "
-                f"rarely show (separation test, {_p(test)})."
+                gaps(test),
+                f"One lump of similar data would rarely show such a gap (separation test, {_p(test)}).",
             ],
         )
     if summary["verdict"] == "no clusters":
@@ -136,7 +144,7 @@ def marking(means: BaselineMeans, min_pts: int) -> Passage:
 
 
 def separation(summary: Summary) -> list[str]:
-    test, sentences = summary["separation"], list(answer(summary).sentences)
+    test, sentences = summary["separation"], list(verdict(summary).sentences)
     if test["p_value"] is not None:
         sentences.append(
             "The test looks for a valley in the density at every eps, and compares the clearest "

@@ -6,6 +6,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from densweep.report import wording
+from densweep.report.terminal import terminal_lines
 from densweep.study.results import Summary
 
 _MOST_CLUSTERS = 12
@@ -18,7 +19,7 @@ _FRAME = Markup(
 
 
 def render_glance(summary: Summary, picture: bytes, clusters: pd.DataFrame) -> str:
-    headline, *others = wording.terminal_lines(summary)
+    headline, *others = terminal_lines(summary)
     lines = Markup("<p><strong>{}</strong></p>").format(headline)
     lines += Markup().join(Markup("<p>{}</p>").format(line) for line in others)
     return str(

@@ -17,7 +17,14 @@ from densweep.report.page import argument, findings, page_marks, sweep_page
 from densweep.report.page.command import commands
 from densweep.study.layout import METHOD_FIGURES
 from densweep.study.prepare import Record
-from densweep.study.results import Comparison, Explanation, Summary, SweepRow, TestResult
+from densweep.study.results import (
+    Comparison,
+    Explanation,
+    RivalSummary,
+    Summary,
+    SweepRow,
+    TestResult,
+)
 
 _TEMPLATES = Path(__file__).with_name("render_templates")
 _BOKEH = ("bokeh.min.js", "bokeh-api.min.js")  # each starts with its licence
@@ -75,7 +82,17 @@ def render_report(
         lesson=lesson,
         rings=rings,
         commands=commands(summary["configuration"]),
+        rivals=_rivals(summary),
     )
+
+
+def _rivals(summary: Summary) -> list[tuple[RivalSummary, str]]:
+    """The alternative and the runners-up, each with the command that asks for it."""
+    answer = summary["answer"]
+    rivals = [answer["alternative"]] if answer["alternative"] else []
+    rivals += [each for each in answer["runners_up"] if each not in rivals]
+    configuration = summary["configuration"] | {"k": None}
+    return [(each, commands(configuration | wording.asking_for(each)).repeat) for each in rivals]
 
 
 def _images(figures: dict[str, bytes], comparison: Comparison | None) -> dict[str, object]:
