@@ -9,6 +9,7 @@ import pytest
 
 from densweep.report import wording
 from densweep.report.page import argument, findings, sweep_page
+from densweep.report.terminal import terminal_lines
 from densweep.stats.describing.explain import explain_clusters
 from densweep.study.lesson import sweep_numbers
 
@@ -179,10 +180,10 @@ def test_the_methods_that_find_the_rings_are_named(dbscan, agnes, title, said):
 
 def test_the_answer_is_the_verdict():
     untested = {"separation": result(None, 0, "replicates is 0")}
-    assert findings.answer(summary()).title == "The rows fall into separate groups."
-    assert findings.answer(summary("no clusters")).title == "No separate groups were found."
-    assert "one mass, but this is untested" in text(findings.answer(summary(None, **untested)))
-    assert text(findings.answer(summary(None, recommended=BEST, **untested))) == (
+    assert findings.verdict(summary()).title == "The rows fall into separate groups."
+    assert findings.verdict(summary("no clusters")).title == "No separate groups were found."
+    assert "one mass, but this is untested" in text(findings.verdict(summary(None, **untested)))
+    assert text(findings.verdict(summary(None, recommended=BEST, **untested))) == (
         "DBSCAN finds 3 clusters, but this is untested. "
         "The separation test gave no verdict: the tests were switched off (replicates is 0)."
     )
@@ -190,7 +191,7 @@ def test_the_answer_is_the_verdict():
 
 def test_a_p_value_just_above_the_level_does_not_read_as_the_level():
     found = summary("no clusters", separation=result(0.0504, 9999))
-    assert "p = 0.0504" in text(findings.answer(found))
+    assert "p = 0.0504" in text(findings.verdict(found))
 
 
 @pytest.mark.parametrize(
@@ -234,7 +235,7 @@ def printed(**changes):
         "configuration": {"focus": None, "min_pts": None, "columns": None},
         **{"metric": "euclidean", "scale": "standard", "transform": "none", "warnings": []},
     }
-    return wording.terminal_lines(summary(**study | changes))
+    return terminal_lines(summary(**study | changes))
 
 
 def test_the_terminal_gives_the_unit_the_columns_and_options_as_typed():

@@ -59,6 +59,8 @@ def test_the_terminal_gets_a_few_lines(finished):
     lines = (finished / "printed.txt").read_text().splitlines()
     assert [line.split()[0] for line in lines] == [
         "The",
+        "Answer:",
+        "Runners-up:",
         "Recommended:",
         "Rows",
         "Clustered",
@@ -67,8 +69,8 @@ def test_the_terminal_gets_a_few_lines(finished):
         "Rows:",
         "Report:",
     ]
-    assert "settings tried" in lines[1]
-    assert "without 'year'" in lines[4]
+    assert "settings tried" in lines[3]
+    assert "without 'year'" in lines[6]
 
 
 def test_every_row_keeps_its_place_and_its_values(finished):
@@ -169,7 +171,8 @@ def test_a_changed_file_with_its_old_date_gives_fresh_results(folder, finished):
     assert (rows["cluster"] == 0).all()
     assert rows["role"].isna().all()
     assert {len(np.load(cell)) for cell in (folder / OUT).glob("cells/*/*/*")} == {200}
-    assert "no clusters to assign" in refusal(folder, "predict", OUT, FILE, "-o", "x.csv")
+    assert "200 in segments" in densweep(folder, "predict", OUT, FILE, "-o", "x.csv").stdout
+    assert pd.read_csv(folder / "x.csv")["segment"].equals(rows["segment"])
 
 
 def test_a_named_column_is_kept_with_a_warning(folder):

@@ -54,7 +54,7 @@ def test_every_cell_is_the_oracles(lesson, variant):
 
 
 def test_the_report_embeds_every_figure(lesson):
-    names = {"clusters", "sweep", "k_distance", "noise_baseline", "rings", "tests"}
+    names = {"answer", "clusters", "sweep", "k_distance", "noise_baseline", "rings", "tests"}
     names |= {"partitions", "dendrograms", "reachability", "density", "dense_units"}
     names |= {"kmeans_starts", "rings_partitions"}
     expected = {f"{name}.{suffix}" for name in names for suffix in ("png", "svg")}
