@@ -1,13 +1,12 @@
 """A few new rows are read as the training file was, though they show less of its habits."""
 
-import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from densweep.study.labels import Grouping
+from densweep.notebook.stages import run_stages
 from densweep.study.model import Model
-from densweep.study.prepare import prepare
+from densweep.study.options import TableOptions
 from densweep.tables.read import ReadOptions, read_table
 from densweep.tables.table import Habits, Table
 
@@ -16,10 +15,12 @@ def coded(folder, training, new, **options):
     """The training rows and the new ones, by way of the stored table and the stored model."""
     read_table(training, ReadOptions()).save(folder / "table.parquet")
     table = Table.load(folder / "table.parquet")
-    prepared = prepare(table, list(table.frame), **options)
-    labels, reading = np.zeros(len(prepared.coded), np.int32), {"suffix": training.suffix}
-    grouping = Grouping({}, labels, labels == 0, labels)
-    Model.of(prepared, grouping, reading, table.habits).save(folder / "model.npz")
+    quick = {"focus": (1, 1), "methods": "none", "replicates": 0}
+    found = run_stages(table, TableOptions(columns=list(table.frame), **quick, **options))
+    prepared, reading = found.prepared, {"suffix": training.suffix}
+    Model.of(prepared, found.grouping, found.outliers.scorer, reading, table.habits).save(
+        folder / "model.npz"
+    )
     model = Model.load(folder / "model.npz")
     again = read_table(new, model.reading_options(new))
     return prepared.coded, model.preparation.apply(again)[0]
