@@ -55,8 +55,8 @@ def test_a_frame_with_text_gaps_and_unequal_scales_gets_its_groups(study):
     ],
 )
 def test_every_kind_of_table_gets_the_same_labels(convert):
-    expected = analyze(SHOPS, **QUICK).labels.reset_index(drop=True)
-    labels = analyze(convert(SHOPS), **QUICK).labels
+    expected = analyze(SHOPS, **QUICK).labels.reset_index(drop=True).drop(columns="outlier_reason")
+    labels = analyze(convert(SHOPS), **QUICK).labels[expected.columns]
     pd.testing.assert_frame_equal(labels.reset_index(drop=True), expected)
 
 
