@@ -1,5 +1,8 @@
 """Imports point one way, so that each layer can be read without those above it."""
 
+import subprocess
+import sys
+
 import pytest
 
 from densweep.pipeline.digests import imported_by
@@ -46,3 +49,10 @@ def test_imports_are_seen_inside_functions_too():
 def test_no_method_imports_another():
     methods = set(PACKAGE.glob("methods/*.py"))
     assert [path for path in PACKAGE.glob("methods/**/*.py") if imported_by(path) & methods] == []
+
+
+@pytest.mark.parametrize("module", ["cli.commands", "pipeline.hooks"])
+def test_neither_the_command_nor_the_snakefile_waits_for_a_heavy_library(module):
+    program = f"import sys, densweep.{module}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
+    assert not {b"pandas", b"scipy", b"numba", b"matplotlib"} & set(loaded.stdout.split())

@@ -1,6 +1,7 @@
 """Sentences that the terminal, the figures and the report share."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from densweep.stats.significance.replicates import LEVEL
 from densweep.study.phrases import some_of
@@ -15,7 +16,9 @@ from densweep.study.results import (
     Summary,
     TruthMatch,
 )
-from densweep.tables.preparation import SavedPreparation
+
+if TYPE_CHECKING:  # the command imports this module, and would wait for pandas
+    from densweep.tables.preparation import SavedPreparation
 
 _SMALL_SHARE = 0.05  # of the rows, for all groups but the largest together
 _MOST_SIZES = 6
@@ -60,7 +63,7 @@ def outcome(cell: Outcome) -> str:
     return f"{count(cell['clusters'], 'cluster')} and {count(cell['noise'], 'noise row')}"
 
 
-def distance_unit(preparation: SavedPreparation) -> str:
+def distance_unit(preparation: "SavedPreparation") -> str:
     """What eps is measured in."""
     return unit_of(preparation["coding"]["metric"][0], preparation["scale"])
 

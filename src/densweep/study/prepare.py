@@ -9,22 +9,12 @@ from densweep.engine.metrics import Metric
 from densweep.errors import InputError
 from densweep.stats.levels import STEPS_ARE_DISTANCES, columns_to_drop
 from densweep.study import table_warnings as warn
+from densweep.study.results import ColumnChoice, RowCounts
 from densweep.tables.columns import as_categories
 from densweep.tables.header import tidy_name
 from densweep.tables.preparation import Preparation, SavedPreparation
 from densweep.tables.preparing.selection import Selection, select_columns
 from densweep.tables.table import Table
-
-
-class RowCounts(TypedDict):
-    read: int
-    used: int
-    excluded: int
-
-
-class ColumnChoice(TypedDict):
-    used: list[str]
-    left_out: dict[str, str]  # each with the reason
 
 
 class Record(TypedDict):

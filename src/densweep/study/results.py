@@ -2,8 +2,6 @@
 
 from typing import Any, NotRequired, TypedDict
 
-from densweep.study.prepare import ColumnChoice, RowCounts
-
 Configuration = dict[str, Any]  # the options as JSON, and for a table its file's name as `path`
 
 Bands = dict[str, float]  # a row of dependence.csv
@@ -199,6 +197,17 @@ class Provenance(TypedDict):
     input: str | None
     sha256: str | None
     versions: dict[str, str]
+
+
+class RowCounts(TypedDict):
+    read: int
+    used: int
+    excluded: int
+
+
+class ColumnChoice(TypedDict):
+    used: list[str]
+    left_out: dict[str, str]  # each with the reason
 
 
 class Summary(TypedDict):
