@@ -5,7 +5,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from densweep.sources import PACKAGE, digest_files
+from densweep.sources import PACKAGE
 
 # Parsing every module would add half a second to each start of Snakemake.
 _IMPORT = re.compile(rf"^ *(?:from|import) {PACKAGE.name}\.([\w.]+)(?: import (\([^)]*|.*))?", re.M)
@@ -19,7 +19,7 @@ def code_digest(script: Path) -> str:
         new = imported_by(unread.pop()) - found
         found |= new
         unread += new
-    return digest_files([script, *sorted(found - {script})])
+    return hashlib.sha256(b"".join(sorted(map(_source_digest, found)))).hexdigest()[:16]
 
 
 def file_digest(path: Path) -> str:
@@ -39,10 +39,21 @@ def imported_by(source: Path) -> set[Path]:
     modules = []
     for module, names in _IMPORT.findall(source.read_text(encoding="utf-8")):
         modules += [module, *(f"{module}.{name}" for name in re.findall(r"\w+", names))]
-    paths = {PACKAGE / f"{module.replace('.', '/')}.py" for module in modules}
+    paths = {_modules()[module] for module in modules if module in _modules()}
     # A module's templates lie in the folder beside it that is named after it.
     templates = source.with_name(f"{source.stem}_templates").glob("*")
-    return {path for path in (*paths, *templates) if path.is_file()}
+    return paths | {path for path in templates if path.is_file()}
+
+
+@cache
+def _modules() -> dict[str, Path]:
+    paths = PACKAGE.rglob("*.py")
+    return {".".join(path.relative_to(PACKAGE).with_suffix("").parts): path for path in paths}
+
+
+@cache
+def _source_digest(path: Path) -> bytes:
+    return hashlib.sha256(path.read_bytes()).digest()
 
 
 @cache
