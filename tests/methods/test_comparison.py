@@ -35,7 +35,7 @@ def change(monkeypatch, name, **changes):
 
 @pytest.fixture
 def results(monkeypatch):
-    change(monkeypatch, "pam", most_rows=lambda data: 2100)
+    change(monkeypatch, "pam", most_rows=lambda data: 2399)
     return [run_method(name, DATA, K, GIVEN.get(name, {})) for name in ("dbscan", "pam", "rock")]
 
 
@@ -51,7 +51,7 @@ def test_a_smaller_sample_lies_within_a_larger_one():
 def test_a_costly_method_is_sampled_and_an_unsuited_one_is_skipped(results):
     dbscan, pam, rock = scores.describe_methods(results, DATA, np.arange(0))
     assert (dbscan["rows"], dbscan["note"]) == (2400, None)
-    assert (pam["rows"], pam["note"]) == (2100, "A random sample of 2,100 of the 2,400 rows")
+    assert (pam["rows"], pam["note"]) == (2000, "A random sample of 2,000 of the 2,400 rows")
     assert rock["note"] == "Skipped: needs categories or baskets, and the metric is euclidean"
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from densweep.answer.convenience import even_cut
 from densweep.answer.given import fit_method
 from densweep.answer.result import Answer
+from densweep.engine.blas import one_blas_thread
 from densweep.engine.sampling import generator, some_rows
 from densweep.errors import InputError
 from densweep.methods.density.peak_candidates import PeakCandidates
@@ -15,8 +16,7 @@ from densweep.methods.mixtures.valleys import merged_into
 from densweep.methods.shared.method import Data
 from densweep.methods.voting.embedding import embed
 from densweep.methods.voting.labeller import Labeller, mixture_labeller, place
-from densweep.methods.voting.threads import one_blas_thread
-from densweep.stats.overlap import Overlaps, adjusted_rand, cluster_sizes
+from densweep.stats.overlap import adjusted_rand, best_overlaps, cluster_sizes
 
 KEPT_SHARE = 0.75
 SUBSAMPLES = 5
@@ -52,7 +52,7 @@ def check_answer(data: Data, answer: Answer) -> Checks:
     with one_blas_thread():
         for _ in range(SUBSAMPLES):
             kept = some_rows(len(rows), round(KEPT_SHARE * len(rows)), rng)
-            totals += _best_overlaps(segments[kept], labels_from(kept, kept), groups)
+            totals += best_overlaps(segments[kept], labels_from(kept, kept), groups)
             trials += cluster_sizes(segments[kept], groups) > 0
         old, new = np.array_split(rng.permutation(len(rows)), 2)
         agreement = adjusted_rand(labels_from(old, new), labels_from(new, new)) if len(new) else 1.0
@@ -73,11 +73,3 @@ def _refit(part: Data, segments: np.ndarray, answer: Answer) -> Labeller:
     if answer.is_convenience:
         return even_cut(embed(part, tame=True), k).labeller()
     return fit_method(part, answer.method, **parameters)[1]
-
-
-def _best_overlaps(labels: np.ndarray, again: np.ndarray, clusters: int) -> np.ndarray:
-    one, other, shared = Overlaps.between(labels, again)
-    either = cluster_sizes(labels)[one] + cluster_sizes(again)[other] - shared
-    best = np.zeros(clusters)
-    np.maximum.at(best, one, shared / either)
-    return best

@@ -6,6 +6,7 @@ from densweep.answer.convenience import convenient_answer
 from densweep.answer.election import METHODS, Election
 from densweep.answer.given import dbscan_answer, dbscan_candidate, fit_method
 from densweep.answer.result import Answer, DbscanResult, Rival
+from densweep.engine.blas import one_blas_thread
 from densweep.methods.shared.checks import require_one_of
 from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Data
@@ -13,7 +14,6 @@ from densweep.methods.shared.registry import NAMES, method_named
 from densweep.methods.voting.ballot import Ballot, Candidate, Parameters
 from densweep.methods.voting.embedding import Embedding, embed
 from densweep.methods.voting.labeller import place_all
-from densweep.methods.voting.threads import one_blas_thread
 from densweep.stats.overlap import cluster_sizes
 
 BEST = "best"

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from densweep.density.threads import one_blas_thread
+from densweep.engine.blas import one_blas_thread
 from densweep.engine.coding import Coding
 from densweep.engine.compiling import lanes
 from densweep.engine.compiling.jit import Kernel

@@ -1,5 +1,6 @@
 """Ellipsoids: a mixture, whose components are merged where no valley of density parts them."""
 
+from densweep.engine.blas import one_blas_thread
 from densweep.engine.settings import require_whole
 from densweep.methods.mixtures.candidates import CLEAR_VALLEY, MixtureCandidates
 from densweep.methods.mixtures.em import SHAPES
@@ -9,7 +10,6 @@ from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Data, Method, Needs
 from densweep.methods.voting.as_method import Elected, elected
 from densweep.methods.voting.embedding import MOST_ROWS, embed
-from densweep.methods.voting.threads import one_blas_thread
 
 
 def fit(
@@ -35,7 +35,7 @@ def fit(
 
 
 METHOD = Method(
-    title="Merged ellipsoids",
+    title="merged ellipsoids",
     family="partitioning",
     citation="Peel and McLachlan (2000); Hennig (2010)",
     fit=fit,

@@ -1,5 +1,6 @@
 """Density peaks: each cluster is a peak that a clear valley parts from the others, at any level."""
 
+from densweep.engine.blas import one_blas_thread
 from densweep.engine.settings import require_whole
 from densweep.methods.density.peak_candidates import MIN_PTS, PeakCandidates
 from densweep.methods.shared.budget import study_rows
@@ -7,7 +8,6 @@ from densweep.methods.shared.cluster_count import cluster_count
 from densweep.methods.shared.method import Data, Method, Needs
 from densweep.methods.voting.as_method import Elected, elected
 from densweep.methods.voting.embedding import MOST_ROWS, embed
-from densweep.methods.voting.threads import one_blas_thread
 
 
 def fit(data: Data, k: int | None = None, min_pts: int | None = None) -> Elected:
@@ -21,7 +21,7 @@ def fit(data: Data, k: int | None = None, min_pts: int | None = None) -> Elected
 
 
 METHOD = Method(
-    title="Density peaks",
+    title="density peaks",
     family="density",
     citation="Hartigan (1975); Chazal, Guibas, Oudot and Skraba (2013)",
     fit=fit,

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from densweep.density.threads import one_blas_thread
+from densweep.engine.blas import one_blas_thread
 from densweep.engine.hierarchy import Hierarchy
 from densweep.engine.search import Search
 from densweep.notebook.frames import index_of, labels_frame

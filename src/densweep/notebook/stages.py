@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from densweep.density.threads import one_blas_thread
+from densweep.engine.blas import one_blas_thread
 from densweep.engine.linking.index import Index
 from densweep.engine.search import Search
 from densweep.engine.workers import available_threads

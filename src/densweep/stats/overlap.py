@@ -45,3 +45,13 @@ def adjusted_rand(one: np.ndarray, other: np.ndarray) -> float:
     chance = first * second / max(len(one) * (len(one) - 1), 1)
     most = (first + second) / 2
     return 1.0 if both == most else (both - chance) / (most - chance)
+
+
+def best_overlaps(labels: np.ndarray, again: np.ndarray, clusters: int) -> np.ndarray:
+    """For each cluster of `labels`: its best Jaccard overlap with a cluster of `again`."""
+    one, other, shared = Overlaps.between(labels, again)
+    best = np.zeros(clusters)
+    np.maximum.at(
+        best, one, shared / (cluster_sizes(labels)[one] + cluster_sizes(again)[other] - shared)
+    )
+    return best

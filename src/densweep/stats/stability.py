@@ -10,7 +10,7 @@ from densweep.engine.sampling import generator
 from densweep.engine.settings import eps_values, min_pts_values
 from densweep.engine.source import Source, row_count, take, take_joint
 from densweep.errors import InputError
-from densweep.stats.overlap import Overlaps, adjusted_rand, cluster_sizes, is_largest
+from densweep.stats.overlap import Overlaps, adjusted_rand, best_overlaps, cluster_sizes, is_largest
 
 KEPT_SHARE = 0.75
 _FEWEST_SUBSAMPLES, _MOST_SUBSAMPLES = 3, 20
@@ -57,7 +57,7 @@ def cluster_stability(
     for subsample in range(subsample_count(rows) if len(totals) else 0):
         kept = np.flatnonzero(_random_mask(rows, KEPT_SHARE, seed, "stability", subsample))
         again, _ = _cluster(source, kept, eps, _thinned(min_pts, KEPT_SHARE), threads)
-        totals += _best_overlaps(labels[kept], again, len(totals))
+        totals += best_overlaps(labels[kept], again, len(totals))
         trials += cluster_sizes(labels[kept], len(totals)) > 0
     return totals / np.maximum(trials, 1)
 
@@ -149,12 +149,3 @@ def _summary(fitted: np.ndarray, new: np.ndarray, clusters: int, agreement: floa
         new_shares=cluster_sizes(new, clusters) / len(new),
         agreement=agreement,
     )
-
-
-def _best_overlaps(labels: np.ndarray, again: np.ndarray, clusters: int) -> np.ndarray:
-    one, other, shared = Overlaps.between(labels, again)
-    best = np.zeros(clusters)
-    np.maximum.at(
-        best, one, shared / (cluster_sizes(labels)[one] + cluster_sizes(again)[other] - shared)
-    )
-    return best

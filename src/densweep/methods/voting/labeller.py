@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from densweep.engine.blas import one_blas_thread
 from densweep.engine.coding import Coding
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.workers import Workers
@@ -14,7 +15,6 @@ from densweep.methods.shared.method import Data, members_of
 from densweep.methods.voting.embedding import MOST_ROWS, Embedding, columns_of
 from densweep.methods.voting.nearest import nearest_among
 from densweep.methods.voting.projection import Projection, Taming
-from densweep.methods.voting.threads import one_blas_thread
 
 _ROWS_AT_ONCE = 4096
 _NANOSECONDS = 1.2e9  # for comparing a table with its exemplars

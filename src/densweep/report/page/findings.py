@@ -51,7 +51,8 @@ def verdict(summary: Summary) -> Passage:
             f"{shape_of_groups(test)}.",
             [
                 gaps(test),
-                f"One lump of similar data would rarely show such a gap (separation test, {_p(test)}).",
+                "One lump of similar data would rarely show such a gap "
+                f"(separation test, {_p(test)}).",
             ],
         )
     if summary["verdict"] == "no clusters":

@@ -8,8 +8,8 @@ import numpy as np
 
 from densweep.density import sample
 from densweep.density.scales import Scale, find_scales
-from densweep.density.threads import one_blas_thread
 from densweep.density.views import views_of
+from densweep.engine.blas import one_blas_thread
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.metrics import Points, euclidean
 from densweep.engine.search import Search

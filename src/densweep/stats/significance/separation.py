@@ -12,8 +12,8 @@ from densweep.density.sample import (
     hides_small_groups,
     whole_table_scale,
 )
-from densweep.density.threads import one_blas_thread
 from densweep.density.views import View
+from densweep.engine.blas import one_blas_thread
 from densweep.engine.coding import Coding
 from densweep.engine.sampling import generator, some_rows
 from densweep.engine.search import Search

@@ -87,7 +87,10 @@ def run_method(name: str, data: Data, k: int | None, given: Parameters) -> Resul
         return _skipped(name, refusal)
     if k and "k" in method.parameters and given.keys().isdisjoint(_IN_PLACE_OF_K):
         given = {"k": k} | given
-    rows = sampled_rows(data.rows, max(method.most_rows(data), SCORED_ROWS), data.seed)
+    affordable = method.most_rows(data)
+    # Once it is only a sample, a third of the rows shows as much, and takes far less time.
+    most = affordable if affordable >= data.rows else affordable // 3
+    rows = sampled_rows(data.rows, max(most, SCORED_ROWS), data.seed)
     try:
         return _result(
             name, rows, method.fit(data.take(rows) if len(rows) < data.rows else data, **given)
