@@ -11,7 +11,7 @@ from pathlib import Path
 from densweep.cli.launch import JobError, follow
 from densweep.errors import BAD_INPUT, FAILED, InputError
 from densweep.pipeline.store import load
-from densweep.report.wording import headline
+from densweep.report.terminal import terminal_lines
 from densweep.study.results import Summary
 
 _RESULTS = Path("results")
@@ -30,7 +30,7 @@ def main(*options: str) -> None:
         follow(process, _RESULTS / "snakemake.log")
     for path in sorted(_RESULTS.glob("*/summary.json")):
         report = f"Report: {path.with_name('report.html')}"
-        print("", *headline(load(Summary, path)), report, sep="\n")
+        print("", *terminal_lines(load(Summary, path)), report, sep="\n")
 
 
 if __name__ == "__main__":

@@ -32,6 +32,8 @@ def parsed(options: Sequence[str], folder: Path) -> tuple[ArgumentParser, Namesp
     given.configfile = [folder / STEPS / CONFIG, *(path.absolute() for path in given.configfile)]
     if given.cores is None and given.jobs is None:
         given.cores = available_threads()
+    if given.executor in (None, "local"):  # the limit's timers only keep Snakemake busy
+        given.max_jobs_per_timespan = None
     return parser, given
 
 

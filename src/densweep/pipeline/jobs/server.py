@@ -69,7 +69,8 @@ def _serve(listener: socket.socket) -> NoReturn:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # finished jobs need no waiting for
-    signal.signal(signal.SIGIO, end)
+    for each in signal.SIGIO, signal.SIGTERM:
+        signal.signal(each, end)
     _signal_when_closed(sys.stdin.fileno())
     steps = deque(loading_steps())
     while True:
@@ -101,7 +102,7 @@ def _become_job(
     try:
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
-        for each in signal.SIGCHLD, signal.SIGIO:
+        for each in signal.SIGCHLD, signal.SIGIO, signal.SIGTERM:
             signal.signal(each, signal.SIG_DFL)
         _signal_when_closed(client.fileno())
         os.chdir(folder)
