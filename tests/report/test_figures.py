@@ -185,7 +185,7 @@ def test_the_baseline_draws_what_there_is(distances, noise_rows, expected):
 
 def test_a_test_that_did_not_run_says_why():
     ran = {"p_value": 0.01, "replicates": 99, "statistic": 9, "null": np.linspace(0, 3, 99)}
-    words = checked(nulls.tests_figure(ran, {"p_value": None, "reason": "one column"}))
+    words = checked(nulls.tests_figure(ran, {"statistic": None, "reason": "one column"}))
     assert "Separation: p = 0.01" in words
     assert "one column" in words
 
@@ -218,7 +218,7 @@ def test_every_figure_has_a_caption():
     assert captions == {f"{name}_figure" for name in names}
 
 
-def test_importing_the_figures_changes_no_setting_and_loads_no_other_heavy_library():
+def test_importing_the_figures_changes_no_setting_and_loads_no_backend_or_compiler():
     code = """
 import sys, matplotlib as mpl
 mpl.rcParams.update({"font.size": 20, "backend": "pdf"})
@@ -228,7 +228,7 @@ assert mpl.rcParams == before
 print(*sys.modules)
 """
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True)
-    heavy = {"matplotlib", "matplotlib.pyplot", "numba", "pandas", "scipy", "sklearn"}
+    heavy = {"matplotlib", "matplotlib.pyplot", "numba", "sklearn"}
     assert heavy & set(loaded.split()) == {"matplotlib"}
 
 

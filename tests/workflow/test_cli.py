@@ -64,13 +64,14 @@ def test_the_terminal_gets_a_few_lines(finished):
         "Recommended:",
         "Rows",
         "Clustered",
+        "Unusual:",
         "Warning:",
         "Warning:",
         "Rows:",
         "Report:",
     ]
     assert "settings tried" in lines[3]
-    assert "without 'year'" in lines[6]
+    assert "without 'year'" in lines[7]
 
 
 def test_every_row_keeps_its_place_and_its_values(finished):
