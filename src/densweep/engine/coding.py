@@ -1,12 +1,13 @@
 """From what users pass (arrays, data frames, baskets) to a checked numeric table."""
 
 from collections.abc import Hashable, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from densweep.engine.context import COLUMNS, Context
 from densweep.engine.distances.whitening import Whitening, fit_whitening
 from densweep.engine.inputs.arrays import (
     as_array,
@@ -32,6 +33,7 @@ class Coding:
     levels: dict[int, list[Hashable]] = field(default_factory=dict)  # column -> its categories
     items: list[Hashable] | None = None  # of baskets
     whitening: Whitening | None = None  # of seuclidean and mahalanobis
+    context: Context | None = None  # if set, each coded row ends with its group, time and weight
 
     def fit(
         self,
@@ -70,7 +72,39 @@ class Coding:
         table, own_names = as_numbers(data)
         return checked_finite(table, own_names if names is None else names)
 
+    def with_context(
+        self,
+        table: np.ndarray,
+        by: Any = None,
+        time: Any = None,
+        window: Any = None,
+        weight: Any = None,
+    ) -> tuple[np.ndarray, "Coding"]:
+        """A fitted table and its coding, extended so that every search heeds what is given.
+
+        For new rows, pass the result of `apply` through the new coding's `context.append`.
+        """
+        if by is None and time is None and window is None and weight is None:
+            return table, self
+        if self.metric.name == "precomputed":
+            raise InputError(
+                "groups, times and weights need the rows themselves, not precomputed distances. "
+                "Only densweep.DBSCAN takes weights with those."
+            )
+        table, context = Context.fit(table, by, time, window, weight)
+        return table, replace(self, context=context)
+
+    def without_context(self, table: np.ndarray) -> tuple[np.ndarray, "Coding"]:
+        """The table and the coding as they were before `with_context`."""
+        if self.context is None:
+            return table, self
+        kind = np.bool_ if self.metric.name == "jaccard" else np.float64
+        return np.ascontiguousarray(table[:, :-COLUMNS], kind), replace(self, context=None)
+
     def points(self, table: np.ndarray) -> Points:
+        if self.context:
+            measurements, plain = self.without_context(table)
+            return self.context.attach(plain.points(measurements), table[:, -COLUMNS:])
         if self.metric.name in WHITENED:
             assert self.whitening, "the coding has not been fitted"
             table = self.whitening.apply(table)
@@ -78,9 +112,9 @@ class Coding:
 
     def stacked(self, new: np.ndarray, old: np.ndarray) -> Points:
         """New rows, which may hold more kinds of item, followed by the rows that were fitted."""
-        return self.points(
-            np.vstack([new, np.pad(old, [(0, 0), (0, new.shape[1] - old.shape[1])])])
-        )
+        end_of_items = old.shape[1] - (COLUMNS if self.context else 0)
+        unseen = np.full(new.shape[1] - old.shape[1], end_of_items)
+        return self.points(np.vstack([new, np.insert(old, unseen, 0, axis=1)]))
 
     def to_json(self) -> dict[str, Any]:
         """Categories and items must be text."""
@@ -92,6 +126,8 @@ class Coding:
         }
         if self.whitening:
             saved["whitening"] = [each.tolist() for each in self.whitening]
+        if self.context:
+            saved["context"] = asdict(self.context)
         return saved
 
     @staticmethod
@@ -100,6 +136,8 @@ class Coding:
         coding = Coding(Metric(*saved["metric"]), spans, dict(saved["levels"]), saved["items"])
         if "whitening" in saved:
             coding.whitening = Whitening(*map(np.array, saved["whitening"]))
+        if "context" in saved:
+            coding.context = Context(**saved["context"])
         return coding
 
     def _mixed(self, frame: Any, learn: bool) -> np.ndarray:

@@ -3,12 +3,14 @@
 import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import timedelta
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from densweep.engine.hierarchy import Counts, Hierarchy
+from densweep.engine.inputs.frames import pull_columns
 from densweep.engine.search import find_hierarchies
 from densweep.engine.settings import MOST_SWEPT_CELLS, eps_values, min_pts_values, require_cells
 from densweep.engine.source import coded, search_source
@@ -51,7 +53,7 @@ class Grid:
         return self._hierarchy(eps, min_pts).labels(eps)
 
     def is_core(self, eps: float, min_pts: int) -> np.ndarray:
-        """Which rows have at least `min_pts` rows within `eps`, themselves included."""
+        """Which rows have `min_pts` rows, or that weight, within `eps`, themselves included."""
         return self._hierarchy(eps, min_pts).core <= eps
 
     def table(self) -> "pd.DataFrame":
@@ -83,6 +85,10 @@ def sweep(
     *,
     p: float | None = None,
     metric_params: Mapping[str, Any] | None = None,
+    sample_weight: Any = None,
+    by: Any = None,
+    time: Any = None,
+    window: float | str | timedelta | np.timedelta64 | None = None,
     threads: int | None = None,
 ) -> Grid:
     """Run DBSCAN (Ester, Kriegel, Sander and Xu, 1996) at every pair of `eps` and `min_pts`.
@@ -97,6 +103,12 @@ def sweep(
         p: The exponent of `minkowski`; 2 if not given.
         metric_params: The variances `V` of `seuclidean`, or the inverse covariance matrix `VI` of
             `mahalanobis`. They are estimated from `X` if not given.
+        sample_weight: How many rows each row counts as; fractions and zeros are allowed.
+        by: Each row's group, in one column or several. Rows of two groups are never neighbours.
+        time: Each row's time. Like `by` and `sample_weight`, it may be the name of a column of
+            `X`, which is then no measurement.
+        window: The longest gap in time between neighbours, as in ST-DBSCAN (Birant and Kut, 2007):
+            a duration such as "30min", or a number if the times are numbers.
         threads: How many to use; all available cores if not given. Results do not depend on it.
 
     Returns:
@@ -114,6 +126,8 @@ def sweep(
     """
     eps, min_pts = eps_values(eps), min_pts_values(min_pts)
     require_cells(eps, min_pts, MOST_SWEPT_CELLS)
-    source = search_source(*coded(X, metric, p, metric_params))
+    X, (by, time, weight) = pull_columns(X, [by, time, sample_weight])
+    table, coding = coded(X, metric, p, metric_params)
+    source = search_source(*coding.with_context(table, by, time, window, weight))
     known_eps = eps if len(eps) <= _MOST_KNOWN_EPS else None
     return Grid(eps, min_pts, find_hierarchies(source, min_pts, known_eps, threads), threads)

@@ -8,10 +8,8 @@ import numpy as np
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.metrics import Points
 from densweep.engine.single import cluster_once, have_enough_neighbors, label_new_rows
-from densweep.engine.source import Source, row_count
-
-# Ten weights of 0.1 must count as 1, in whichever order they are added.
-_WEIGHT_TOLERANCE = 1e-13
+from densweep.engine.source import Source, row_count, weights_of
+from densweep.engine.tree.weighing import enough_for
 
 
 class Labelling(NamedTuple):
@@ -26,9 +24,10 @@ def fit_dbscan(
     weights: np.ndarray | None = None,
     threads: int | None = None,
 ) -> Labelling:
-    """A row of weight 2 counts as two rows."""
+    """A row of weight 2 counts as two rows. Without `weights`, those of the source count."""
+    weights = weights_of(source) if weights is None else weights
     weights = np.ones(row_count(source)) if weights is None else weights
-    enough = min_pts * (1 - _WEIGHT_TOLERANCE)
+    enough = enough_for(min_pts)
     if isinstance(source, Points):
         return Labelling(*cluster_once(source, float(eps), enough, weights, threads))
 
@@ -47,10 +46,10 @@ def predict_dbscan(
     """Each new row joins the lowest-numbered cluster with a core row within eps, else the noise.
 
     `joint` comes from `joint_source` or `take_joint`, and `fitted` describes its old rows.
-    A clustered row is core if `min_pts` old rows lie within eps. By default none are counted.
+    A clustered row is core if the old rows within eps weigh `min_pts`. By default none is counted.
     """
     core_labels = fitted.labels[fitted.is_core]
-    is_counted = min_pts <= len(fitted.labels)
+    is_counted = min_pts < math.inf
     if isinstance(joint, Points):
         new = row_count(joint) - len(fitted.labels)
         with_cores = joint.take(np.append(np.arange(new), new + np.flatnonzero(fitted.is_core)))

@@ -66,12 +66,20 @@ class Points(NamedTuple):
     values: np.ndarray
     coordinates: np.ndarray
     sketch: np.ndarray = np.empty((1, 0), np.float32)
+    stamps: np.ndarray | None = None  # each row's group and time, as `Measure` describes them
+    weights: np.ndarray | None = None  # how many rows each row counts as
 
     def take(self, rows: slice | np.ndarray) -> "Points":
         values = self.values[rows]
         coordinates = values if self.coordinates is self.values else self.coordinates[rows]
         sketch = self.sketch[rows] if self.sketch.size else self.sketch
-        return self._replace(values=values, coordinates=coordinates, sketch=sketch)
+        stamps = None if self.stamps is None else self.stamps[rows]
+        weights = None if self.weights is None else self.weights[rows]
+        return Points(self.measure, self.units, values, coordinates, sketch, stamps, weights)
+
+    def stamped(self, table: np.ndarray) -> np.ndarray:
+        """The values or the coordinates as kernels read them, with any stamps after them."""
+        return table if self.stamps is None else np.hstack([table, self.stamps])
 
 
 def euclidean(table: np.ndarray) -> Points:

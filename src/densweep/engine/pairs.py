@@ -38,7 +38,7 @@ def space_of(source: Source) -> Space:
     if isinstance(source, np.ndarray):
         measure, units, table = Measure(_STORED, len(source), SQUARES, 0), Units(), source
     else:
-        measure, units, table = source.measure, source.units, source.values
+        measure, units, table = source.measure, source.units, source.stamped(source.values)
     columns = lanes.padded(table.size)
     columns.reshape(table.shape[::-1])[:] = table.T
     if isinstance(source, np.ndarray):
@@ -76,7 +76,8 @@ def true_distance(units: Units, reduced: Lanes) -> Lanes:
     if units.root == SQUARE_ROOT:
         return lanes.sqrt(reduced)
     if units.root == ARC:
-        return lanes.arcsin(lanes.smaller(lanes.sqrt(reduced) / 2.0, 1.0)) * (2 * units.constant)
+        arc = lanes.arcsin(lanes.smaller(lanes.sqrt(reduced) / 2.0, 1.0)) * (2 * units.constant)
+        return lanes.where(reduced < np.inf, arc, np.inf)
     return reduced / units.constant if units.root == SHARE else reduced
 
 

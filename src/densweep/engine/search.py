@@ -9,11 +9,12 @@ from densweep.engine.distances.matrix import index_from_matrix
 from densweep.engine.distances.sketch import with_sketch
 from densweep.engine.hierarchy import Hierarchy
 from densweep.engine.linking.deep import deep_hierarchies
-from densweep.engine.linking.index import Index, derive_hierarchy, index_from_tree
+from densweep.engine.linking.index import Index, derive_hierarchies, index_from_tree
 from densweep.engine.memory import require_memory, search_bytes
-from densweep.engine.source import Source, row_count
+from densweep.engine.source import Source, row_count, total_weight, weights_of
 from densweep.engine.tree.kd_tree import build_tree
 from densweep.engine.tree.resolution import EVERY_EPS, Resolution
+from densweep.engine.tree.weighing import enough_for, safe_depth
 from densweep.engine.workers import Workers
 
 LARGEST_LISTED_MIN_PTS = 64  # above it, neighbour lists would outgrow everything else
@@ -24,7 +25,8 @@ INDEX_DEPTH = 15  # of the index that a study stores; a larger MinPts than 16 se
 class Search:
     """A table, and the index of its neighbours if one has been built.
 
-    A MinPts within the index's depth is cut from it. Any other searches the table for itself.
+    A MinPts that every row reaches within the index's depth is cut from it. Any other searches the
+    table for itself.
     """
 
     source: Source
@@ -35,12 +37,10 @@ class Search:
         self, min_pts: Sequence[int], eps: Sequence[float] | None = None
     ) -> dict[int, Hierarchy]:
         """The results hold at the given `eps`, or at every eps."""
-        found, rows = {}, row_count(self.source)
+        found = {}
         if self.index is not None:
-            lists = self.index.lists.positions
-            listed = [each for each in min_pts if each <= min(lists.shape[1] + 1, rows)]
-            with Workers(self.threads, lists.size) as workers:
-                found = {each: derive_hierarchy(self.index, each, workers) for each in listed}
+            with Workers(self.threads, self.index.lists.positions.size) as workers:
+                found = derive_hierarchies(self.index, min_pts, weights_of(self.source), workers)
         if deeper := [each for each in min_pts if each not in found]:
             found |= find_hierarchies(self.source, deeper, eps, self.threads)
         return found
@@ -53,29 +53,50 @@ def find_hierarchies(
     threads: int | None = None,
 ) -> dict[int, Hierarchy]:
     """The results hold at the given `eps`, or at every eps."""
-    is_matrix = isinstance(source, np.ndarray)
-    rows, width = (len(source), 0) if isinstance(source, np.ndarray) else source.values.shape
-    found = {each: Hierarchy.all_noise(rows) for each in min_pts if each > rows}
-    limit = rows if is_matrix else min(rows, LARGEST_LISTED_MIN_PTS)
-    listed = [each for each in min_pts if each <= limit]
-    deep = [each for each in min_pts if limit < each <= rows]
-    depth = max([2, *listed]) - 1
-    require_memory(
-        search_bytes(rows, width, depth, len(min_pts)),
-        f"a sweep of {rows:,} rows at {len(min_pts)} MinPts values up to {max(min_pts)}",
-    )
-    with Workers(threads, rows * (width or rows)) as workers:
-        if isinstance(source, np.ndarray):
+    rows, total = row_count(source), total_weight(source)
+    found = {each: Hierarchy.all_noise(rows) for each in min_pts if enough_for(each) > total}
+    wanted = [each for each in min_pts if each not in found]
+    if not wanted:
+        return found
+
+    def require_room(width: int, depth: int) -> None:
+        require_memory(
+            search_bytes(rows, width, depth, len(min_pts)),
+            f"a sweep of {rows:,} rows at {len(min_pts)} MinPts values up to {max(min_pts)}",
+        )
+
+    if isinstance(source, np.ndarray):
+        depth = max(2, *wanted) - 1
+        require_room(0, depth)
+        with Workers(threads, source.size) as workers:
             index = index_from_matrix(source, depth, workers)
-        else:
-            resolution = Resolution.for_eps(eps, source.units) if eps else EVERY_EPS
-            tree = build_tree(with_sketch(source, workers), workers)
-            if deep:
-                found |= deep_hierarchies(tree, deep, resolution, workers)
-            if listed:
-                index = index_from_tree(tree, depth, resolution, workers)
-            del tree
-        return found | {each: derive_hierarchy(index, each, workers) for each in listed}
+            return found | derive_hierarchies(index, wanted, None, workers)
+
+    width = source.values.shape[1] + source.measure.stamps
+    require_room(width, 1)
+    with Workers(threads, source.values.size) as workers:
+        resolution = Resolution.for_eps(eps, source.units) if eps else EVERY_EPS
+        tree = build_tree(with_sketch(source, workers), workers)
+        weights = None if source.weights is None else source.weights.take(tree.order)
+        if depth := _listed_depth(wanted, weights):
+            require_room(width, depth)
+            index = index_from_tree(tree, depth, resolution, workers)
+            if weights is None and max(wanted) <= depth + 1:
+                del tree  # nothing below needs it, and the hierarchies need its memory
+            found |= derive_hierarchies(index, wanted, source.weights, workers)
+            del index
+        if deep := [each for each in wanted if each not in found]:
+            found |= deep_hierarchies(tree, deep, resolution, workers, weights)
+    return found
+
+
+def _listed_depth(min_pts: Sequence[int], weights: np.ndarray | None) -> int:
+    """How deep the lists must be for the largest MinPts that is worth listing; 0 if none is."""
+    for each in sorted(min_pts, reverse=True):
+        depth = max(1, each - 1 if weights is None else safe_depth(weights, each))
+        if depth < LARGEST_LISTED_MIN_PTS:
+            return depth
+    return 0
 
 
 def neighbor_index(source: Source, depth: int, workers: Workers) -> Index:

@@ -13,6 +13,7 @@ from densweep.engine.metrics import Points
 from densweep.engine.tree.kd_tree import Tree, build_tree
 from densweep.engine.tree.neighbors import Lists
 from densweep.engine.tree.resolution import Resolution
+from densweep.engine.tree.weighing import enough_for
 from densweep.engine.tree.within import lowest_label, weighs_enough
 from densweep.engine.workers import Workers
 
@@ -59,15 +60,17 @@ def label_new_rows(
 
 
 def have_enough_neighbors(
-    points: Points, new: int, eps: float, enough: int, threads: int | None
+    points: Points, new: int, eps: float, min_pts: int, threads: int | None
 ) -> np.ndarray:
-    """For each of the first `new` rows, whether `enough` of the remaining rows lie within eps."""
+    """For each of the first `new` rows, whether the remaining rows within eps weigh `min_pts`."""
     with Workers(threads, points.values.size) as workers:
         tree = build_tree(with_sketch(points, workers), workers)
         weights = (tree.order >= new).astype(np.float64)
+        if points.weights is not None:
+            weights *= points.weights.take(tree.order)
         beyond = Resolution.for_eps([eps], points.units).beyond
         has_enough = np.empty(len(weights), np.bool_)
-        has_enough[tree.order] = weighs_enough(tree, weights, float(enough), beyond, workers)
+        has_enough[tree.order] = weighs_enough(tree, weights, enough_for(min_pts), beyond, workers)
     return has_enough[:new]
 
 

@@ -41,6 +41,16 @@ def row_count(source: Source) -> int:
     return len(source.values) if isinstance(source, Points) else source.shape[0]
 
 
+def weights_of(source: Source) -> np.ndarray | None:
+    return source.weights if isinstance(source, Points) else None
+
+
+def total_weight(source: Source) -> float:
+    """How many rows the source stands for."""
+    weights = weights_of(source)
+    return row_count(source) if weights is None else float(weights.sum())
+
+
 def take(source: Source, rows: np.ndarray) -> Source:
     """The source of only these rows, which are ascending."""
     if len(rows) == row_count(source):

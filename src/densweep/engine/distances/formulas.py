@@ -26,6 +26,9 @@ class Measure(NamedTuple):
 
     The formula reads a row's `values`. The tree is built on its `coordinates`, and
     `norm(difference of coordinates) * factor - slack` never exceeds the reduced distance.
+
+    Both may be followed by two `stamps`: the row's group and its time. Rows of different groups,
+    or further apart in time than the `window`, are at an infinite distance.
     """
 
     formula: int
@@ -37,6 +40,8 @@ class Measure(NamedTuple):
     exponent: float = 2.0
     spans: np.ndarray = np.ones(0)  # Gower's column ranges
     sketched: int = 0  # how many columns the sketch has; the same bound holds for it
+    stamps: int = 0
+    window: float = 0.0
 
 
 class Units(NamedTuple):
@@ -102,6 +107,21 @@ def lower_bound(measure: Measure, norm: Lanes) -> Lanes:
 @helper
 def reduced_distance(measure: Measure, rows: Columns, other: Columns) -> Lanes:
     """From each of `rows` to the one `other` row."""
+    distance = _by_formula(measure, rows, other)
+    if not measure.stamps:
+        return distance
+    group, time = measure.values, measure.values + 1
+    group_gap = across(rows, group) - single(other, group)
+    return unless_apart(measure, group_gap, across(rows, time) - single(other, time), distance)
+
+
+@helper
+def unless_apart(measure: Measure, group_gap: Lanes, time_gap: Lanes, distance: Lanes) -> Lanes:
+    return lanes.where((group_gap == 0.0) & (abs(time_gap) <= measure.window), distance, np.inf)
+
+
+@helper
+def _by_formula(measure: Measure, rows: Columns, other: Columns) -> Lanes:
     formula, width = measure.formula, measure.values
     if formula == SQUARES:  # spelt out, so that the commonest loop is compiled without branches
         return norm_between(SQUARES, width, rows, other)

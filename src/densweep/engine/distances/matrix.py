@@ -18,7 +18,7 @@ def row_blocks(rows: int, columns: int) -> list[slice]:
 
 def distance_matrix(points: Points) -> np.ndarray:
     """The kernels' own formula, run by NumPy: the same floats, with nothing to compile."""
-    by_column = np.ascontiguousarray(points.values.T)
+    by_column = np.ascontiguousarray(points.stamped(points.values).T)
     rows = len(points.values)
     matrix = np.empty((rows, rows))
     everyone = Columns(by_column[:, None, :], 0, 1)

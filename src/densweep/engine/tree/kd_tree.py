@@ -22,9 +22,10 @@ from densweep.engine.distances.formulas import (
     add_term,
     lower_bound,
     reduced_distance,
+    unless_apart,
 )
 from densweep.engine.metrics import Points
-from densweep.engine.tree.splitting import AXIS, START, STOP, split_rows
+from densweep.engine.tree.splitting import AXIS, START, STOP, slabs_of, split_rows
 from densweep.engine.workers import Workers
 
 
@@ -55,7 +56,7 @@ def build_tree(points: Points, workers: Workers) -> Tree:
     if points.measure.formula == GOWER:  # set missing values apart, so other boxes stay small
         below_all = np.nan_to_num(np.fmin.reduce(coordinates)) - 2
         coordinates = np.where(np.isnan(coordinates), below_all, coordinates)
-    order, nodes = split_rows(read_only(coordinates), workers)
+    order, nodes = split_rows(read_only(coordinates), slabs_of(points), workers)
     leaves = nodes[nodes[:, STOP] - nodes[:, START] <= lanes.WIDTH]
 
     def by_leaf(table: np.ndarray) -> np.ndarray:
@@ -64,10 +65,11 @@ def build_tree(points: Points, workers: Workers) -> Tree:
         workers.map("Sorting rows", lambda some: _fill_tiles(table, order, some, tiles), batches)
         return tiles
 
-    values = by_leaf(points.values)
-    coordinates = values if points.coordinates is points.values else by_leaf(points.coordinates)
+    coordinates = values = by_leaf(points.stamped(points.values))
+    if points.coordinates is not points.values:
+        coordinates = by_leaf(points.stamped(points.coordinates))
     sketch = by_leaf(points.sketch)
-    low, high = np.empty((2, len(nodes), points.measure.coordinates))
+    low, high = np.empty((2, len(nodes), points.measure.coordinates + points.measure.stamps))
     after = np.empty(len(nodes), np.uint32)
     tree = Tree(
         points.measure, points.units, order, values, coordinates, sketch, nodes, after, low, high
@@ -110,7 +112,7 @@ def _fit_boxes(tree: Tree) -> None:
         leaf = leaf_at(tree, node)
         if leaf.size <= lanes.WIDTH:
             tree.after[node] = node + 1
-            for column in range(tree.measure.coordinates):
+            for column in range(tree.low.shape[1]):
                 first = leaf.coordinates.first + column * leaf.size
                 low, high = np.inf, -np.inf
                 for value in tree.coordinates[first : first + leaf.size]:
@@ -121,7 +123,7 @@ def _fit_boxes(tree: Tree) -> None:
         else:
             left, right = children(tree, node)
             tree.after[node] = tree.after[right]
-            for column in range(tree.measure.coordinates):
+            for column in range(tree.low.shape[1]):
                 tree.low[node, column] = min(tree.low[left, column], tree.low[right, column])
                 tree.high[node, column] = max(tree.high[left, column], tree.high[right, column])
 
@@ -149,8 +151,8 @@ def leaf_at(tree: Tree, node: int) -> Leaf:
         start,
         size,
         (1 << min(size, lanes.WIDTH)) - 1,
-        Columns(tree.values, start * tree.measure.values, size),
-        Columns(tree.coordinates, start * tree.measure.coordinates, size),
+        Columns(tree.values, start * (tree.measure.values + tree.measure.stamps), size),
+        Columns(tree.coordinates, start * (tree.measure.coordinates + tree.measure.stamps), size),
         Columns(tree.sketch, start * tree.measure.sketched, size),
     )
 
@@ -165,21 +167,31 @@ def distances_to(tree: Tree, queries: Leaf, leaf: Leaf, lane: int) -> Lanes:
 @helper
 def gaps_to(tree: Tree, queries: Leaf, node: int) -> Lanes:
     """For each query, a reduced distance that no row of `node` is nearer than."""
-    if tree.measure.norm == SQUARES:
-        return lower_bound(tree.measure, _norm_to_box(SQUARES, tree, queries, node))
-    return lower_bound(tree.measure, _norm_to_box(tree.measure.norm, tree, queries, node))
+    measure = tree.measure
+    if measure.norm == SQUARES:
+        gaps = lower_bound(measure, _norm_to_box(SQUARES, tree, queries, node))
+    else:
+        gaps = lower_bound(measure, _norm_to_box(measure.norm, tree, queries, node))
+    if not measure.stamps:
+        return gaps
+    group_gap = _gap_to_box(tree, queries, node, measure.coordinates)
+    time_gap = _gap_to_box(tree, queries, node, measure.coordinates + 1)
+    return unless_apart(measure, group_gap, time_gap, gaps)
 
 
 @helper
 def _norm_to_box(norm: int, tree: Tree, queries: Leaf, node: int) -> Lanes:
     total = lanes.full(0.0)
     for column in range(tree.measure.coordinates):
-        values = across(queries.coordinates, column)
-        nearest = lanes.smaller(
-            lanes.larger(values, tree.low[node, column]), tree.high[node, column]
-        )
-        total = add_term(norm, total, values - nearest)
+        total = add_term(norm, total, _gap_to_box(tree, queries, node, column))
     return total
+
+
+@helper
+def _gap_to_box(tree: Tree, queries: Leaf, node: int, column: int) -> Lanes:
+    values = across(queries.coordinates, column)
+    nearest = lanes.smaller(lanes.larger(values, tree.low[node, column]), tree.high[node, column])
+    return values - nearest
 
 
 @helper

@@ -21,6 +21,8 @@ from densweep.engine.tree.kd_tree import (
 from densweep.engine.tree.neighbors import Lists, empty_lists
 from densweep.engine.tree.resolution import Resolution, round_down
 
+_NO_FLOOR = np.empty(0)
+
 
 class _Found(NamedTuple):
     """For each row of a leaf: room for twice its list, and how much of that is taken."""
@@ -38,11 +40,13 @@ def selected_lists(
     reach: np.ndarray,
     resolution: Resolution,
     cancelled: np.ndarray,
+    floor: np.ndarray = _NO_FLOOR,
 ) -> Lists:
     """For the rows under `top`, the neighbours nearer than their `reach`, which is padded.
 
     The lists are in order only so far that each MinPts finds its core distance at its rank, and
     every nearer entry before the first that is not nearer. The rest may be left unwritten.
+    A position is listed no nearer than its `floor`, which is padded too.
     """
     ranks = np.array(sorted(min_pts, reverse=True)) - 2
     lists, shape = empty_lists(*span(tree, top), ranks[0] + 1), (lanes.WIDTH, 2 * ranks[0] + 2)
@@ -52,7 +56,7 @@ def selected_lists(
         np.empty(lanes.WIDTH, np.int64),
         np.empty(lanes.WIDTH),
     )
-    _collect(tree, top, ranks, reach, resolution, lists, found, new_stack(tree), cancelled)
+    _collect(tree, top, ranks, reach, floor, resolution, lists, found, new_stack(tree), cancelled)
     return lists
 
 
@@ -62,6 +66,7 @@ def _collect(
     top: int,
     ranks: np.ndarray,
     reach: np.ndarray,
+    floor: np.ndarray,
     resolution: Resolution,
     lists: Lists,
     found: _Found,
@@ -78,9 +83,13 @@ def _collect(
         while waiting:
             leaf, waiting = next_leaf(tree, queries, radius, stack, waiting)
             unseen = screen(tree, queries, leaf, radius)
+            if len(floor):
+                unseen &= lanes.load(floor, leaf.start) < resolution.beyond
             while unseen:
                 lane, unseen = lanes.first_lane(unseen), unseen & unseen - 1
                 distances = round_down(resolution, distances_to(tree, queries, leaf, lane))
+                if len(floor):
+                    distances = lanes.larger(distances, floor[leaf.start + lane])
                 nearer = (distances < radius) & ~((leaf.start == queries.start) << lane)
                 if nearer:
                     lanes.store(found.radius, 0, radius)

@@ -1,9 +1,12 @@
 """Order rows by splitting them again and again along their widest column."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from densweep.engine.compiling import lanes
 from densweep.engine.compiling.jit import Kernel, as_int, helper
+from densweep.engine.metrics import Points
 from densweep.engine.workers import Workers
 
 START, STOP, AXIS = range(3)  # the columns of a table of nodes
@@ -12,10 +15,36 @@ _SAMPLE = 32
 _WIDE, PACKED_ROWS = 12, 192
 
 
-def split_rows(coordinates: np.ndarray, workers: Workers) -> tuple[np.ndarray, np.ndarray]:
+class Slabs(NamedTuple):
+    """Runs of rows that share a group and one window of time.
+
+    The tree parts slabs before it looks at any column. A row's neighbours then lie in its own slab
+    and the two beside it, whatever eps is.
+    """
+
+    order: np.ndarray  # the rows, slab after slab
+    numbers: np.ndarray  # of the slab at each place in that order
+
+
+def slabs_of(points: Points) -> Slabs:
+    rows, window = len(points.values), points.measure.window
+    numbers = np.zeros(rows, np.uint32)
+    if points.stamps is None:
+        return Slabs(np.arange(rows, dtype=np.uint32), numbers)
+    group, time = points.stamps.T
+    with np.errstate(over="ignore"):
+        period = np.floor(time / window) if window else time
+    order = np.lexsort((period, group))
+    group, period = group[order], period[order]
+    np.cumsum((group[1:] != group[:-1]) | (period[1:] != period[:-1]), out=numbers[1:])
+    return Slabs(order.astype(np.uint32), numbers)
+
+
+def split_rows(
+    coordinates: np.ndarray, slabs: Slabs, workers: Workers
+) -> tuple[np.ndarray, np.ndarray]:
     """The rows in tree order, and the nodes as ranges of it, each parent before its children."""
     rows = len(coordinates)
-    order = np.arange(rows, dtype=np.uint32)
     share = workers.share(rows)
 
     def divide(bounds: tuple[int, int]) -> np.ndarray:
@@ -24,9 +53,8 @@ def split_rows(coordinates: np.ndarray, workers: Workers) -> tuple[np.ndarray, n
         size = stop - start
         largest = lanes.WIDTH if size <= share else size - 1
         nodes, pending = np.empty((2, 2 * min(size, share) + 1, 3), np.int64)
-        count = _split(
-            coordinates, order[start:stop], largest, nodes, pending, np.empty(size, np.uint32)
-        )
+        part = Slabs(slabs.order[start:stop], slabs.numbers[start:stop])
+        count = _split(coordinates, part, largest, nodes, pending, np.empty(size, np.uint32))
         return nodes[:count] + np.array([start, start, 0])
 
     tables, ranges = [], [(0, rows)]
@@ -38,33 +66,31 @@ def split_rows(coordinates: np.ndarray, workers: Workers) -> tuple[np.ndarray, n
                 nodes = nodes[:1]
             tables.append(nodes)
     tables.sort(key=lambda nodes: (nodes[0, START], -nodes[0, STOP]))
-    return order, np.concatenate(tables)
+    return slabs.order, np.concatenate(tables)
 
 
 @Kernel
 def _split(
     coordinates: np.ndarray,
-    order: np.ndarray,
+    slabs: Slabs,
     largest: int,
     nodes: np.ndarray,
     pending: np.ndarray,
     spare: np.ndarray,
 ) -> int:
     """Split until no range has more than `largest` rows. Return the number of nodes."""
-    pending[0, START], pending[0, STOP] = 0, len(order)
+    pending[0, START], pending[0, STOP] = 0, len(slabs.order)
     count, waiting = 0, 1
     while waiting:
         waiting -= 1
         start, stop, axis = pending[waiting, START], pending[waiting, STOP], 0
         if stop - start > largest:
-            rows = order[start:stop]
-            axis, pivot = _choose_plane(coordinates, rows, 1 + len(rows) // _SAMPLE)
-            if np.isnan(pivot):
-                axis, pivot = _choose_plane(coordinates, rows, as_int(1))
-            if np.isnan(pivot):  # all rows are the same
-                middle = (start + stop) // 2
+            rows = slabs.order[start:stop]
+            if slabs.numbers[start] != slabs.numbers[stop - 1]:
+                middle = start + _central_boundary(slabs.numbers[start:stop])
             else:
-                middle = start + _partition(coordinates[:, axis], pivot, rows, spare)
+                axis, below = _split_by_column(coordinates, rows, spare)
+                middle = start + below
             if coordinates.shape[1] >= _WIDE and len(rows) <= PACKED_ROWS:
                 leaves = (middle - start + lanes.WIDTH // 2) // lanes.WIDTH
                 middle = start + min(max(leaves, 1), (len(rows) - 1) // lanes.WIDTH) * lanes.WIDTH
@@ -74,6 +100,28 @@ def _split(
         nodes[count, START], nodes[count, STOP], nodes[count, AXIS] = start, stop, axis
         count += 1
     return count
+
+
+@helper
+def _central_boundary(numbers: np.ndarray) -> int:
+    """The start of a slab that is nearest to the middle. There must be two slabs or more."""
+    left = right = len(numbers) // 2
+    while numbers[left - 1] == numbers[right]:
+        left, right = max(left - 1, 1), min(right + 1, len(numbers) - 1)
+    return left if numbers[left - 1] != numbers[left] else right
+
+
+@helper
+def _split_by_column(
+    coordinates: np.ndarray, rows: np.ndarray, spare: np.ndarray
+) -> tuple[int, int]:
+    """Reorder the rows. Return the column, and how many rows make the first part."""
+    axis, pivot = _choose_plane(coordinates, rows, 1 + len(rows) // _SAMPLE)
+    if np.isnan(pivot):
+        axis, pivot = _choose_plane(coordinates, rows, as_int(1))
+    if np.isnan(pivot):  # all rows are the same
+        return axis, len(rows) // 2
+    return axis, _partition(coordinates[:, axis], pivot, rows, spare)
 
 
 @helper

@@ -34,12 +34,13 @@ def weighs_enough(
 
     Positions that are already `known` to do so are skipped.
     """
-    totals = lanes.padded(len(weights))
+    totals, padded = lanes.padded(len(weights)), lanes.padded(len(weights))
+    padded[:] = weights
     np.copyto(totals, enough, where=known)
     workers.map(
         "Counting neighbours",
         lambda top: _weigh(
-            tree, top, weights, enough, beyond, totals, new_stack(tree), workers.cancelled
+            tree, top, padded, enough, beyond, totals, new_stack(tree), workers.cancelled
         ),
         _tasks(tree, workers),
     )
@@ -105,6 +106,7 @@ def _weigh(
         while waiting and lanes.full(0.0) < radius:
             leaf, waiting = next_leaf(tree, queries, radius, stack, waiting)
             unseen = screen(tree, queries, leaf, radius)
+            unseen &= lanes.full(0.0) < lanes.load(weights, leaf.start)
             while unseen:
                 lane, unseen = lanes.first_lane(unseen), unseen & unseen - 1
                 is_near = distances_to(tree, queries, leaf, lane) < beyond
