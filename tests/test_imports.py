@@ -15,6 +15,7 @@ LAYERS = [
     "engine",
     "tables",
     "density",
+    "places",
     "stats",
     "methods",
     "answer",

@@ -1,0 +1,1 @@
+"""Clusters of latitudes and longitudes as places: their units, summaries and outlines."""
