@@ -196,7 +196,14 @@ ZONED = pd.to_datetime(TEXTS, format="ISO8601", utc=True).tz_convert("Europe/Hel
 )
 @pytest.mark.parametrize(
     "time",
-    [TEXTS, ZONED, list(ZONED), np.array(ZONED.tz_convert(None), "M8[ns]"), pa.array(ZONED), ZONED - ZONED[0]],
+    [
+        TEXTS,
+        ZONED,
+        list(ZONED),
+        np.array(ZONED.tz_convert(None), "M8[ns]"),
+        pa.array(ZONED),
+        ZONED - ZONED[0],
+    ],
 )
 def test_times_of_any_kind_are_exact_at_the_window(time, window):
     grid = densweep.sweep([0, 0, 0], 1, 2, time=time, window=window)

@@ -119,12 +119,12 @@ def test_a_large_table():
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_interpreted_kernels_agree(shape):
+def test_an_index_from_a_matrix_serves_each_smaller_min_pts(shape):
     matrix = oracle.distances(shape(np.random.default_rng(5), 200, 2))
     with Workers(1, 0) as workers:
         index = index_from_matrix(matrix, 7, workers)
         for min_pts in 1, 3, 8:
-            hierarchy = derive_hierarchy(index, min_pts, workers, interpret=True)
+            hierarchy = derive_hierarchy(index, min_pts, workers)
             for eps in oracle.eps_at_ties(matrix):
                 assert_array_equal(hierarchy.labels(eps), oracle.labels(matrix, eps, min_pts))
 

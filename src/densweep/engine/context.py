@@ -76,7 +76,11 @@ def _window(given: Any) -> tuple[float, bool]:
     is_duration = isinstance(length, timedelta)
     if is_duration:
         length //= timedelta(microseconds=1)
-    if not isinstance(length, Real) or isinstance(length, bool) or not 0 <= float(length) < math.inf:
+    if (
+        not isinstance(length, Real)
+        or isinstance(length, bool)
+        or not 0 <= float(length) < math.inf
+    ):
         raise InputError(f"window must be a finite duration or number of at least 0, not {given!r}")
     return float(length), is_duration
 

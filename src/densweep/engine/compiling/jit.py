@@ -44,10 +44,6 @@ class Kernel:
         self._function = function
         self._compiled: Callable[..., Any] | None = None
 
-    def choose(self, interpret: bool) -> Callable[..., Any]:
-        """On a small table, a kernel without lanes is done before Numba would have loaded."""
-        return self._function if interpret else self
-
     def __call__(self, *arguments: Any) -> Any:
         with _lock:
             if self._compiled is None:

@@ -31,9 +31,8 @@ class Claims(NamedTuple):
 class Condenser:
     """Call `place` on lists that cover every position, from any thread, and then `finish`."""
 
-    def __init__(self, forest: Forest, order: np.ndarray, interpret: bool = False) -> None:
+    def __init__(self, forest: Forest, order: np.ndarray) -> None:
         self._forest = forest
-        self._interpret = interpret
         # A peak is a row that, on becoming core, is connected to no elder.
         self._peaks = np.flatnonzero(forest.height > forest.core)
         peak_group = np.full(len(order), len(self._peaks), np.uint32)
@@ -46,7 +45,7 @@ class Condenser:
         room = len(lists.positions) + lists.positions.shape[1]
         while True:
             claims = Claims(np.empty(room, np.intp), np.empty(room, np.uint32), np.empty(room))
-            count = _place.choose(self._interpret)(self._forest, lists, self._rows, claims)
+            count = _place(self._forest, lists, self._rows, claims)
             if count >= 0:
                 return Claims(*(column[:count].copy() for column in claims))
             room *= 4
@@ -56,9 +55,9 @@ class Condenser:
         claims = Claims(*(np.concatenate(columns) for columns in zip(*placed, strict=True)))
         founders = np.empty(len(rows.order), np.intp)
         least_core = np.full(len(peaks) + 1, forest.beyond)
-        count = _find_founders.choose(self._interpret)(rows, least_core, founders)
+        count = _find_founders(rows, least_core, founders)
         founders = founders[:count]
-        _point_at_peaks.choose(self._interpret)(forest, peaks)
+        _point_at_peaks(forest, peaks)
         for start in range(0, len(rows.core), _BLOCK):  # in place, to touch no new memory
             for distances in rows.core[start : start + _BLOCK], rows.entry[start : start + _BLOCK]:
                 distances[:] = units.true_distance(distances)
@@ -77,15 +76,10 @@ class Condenser:
 
 
 def condense(
-    forest: Forest,
-    order: np.ndarray,
-    lists: Lists,
-    units: Units,
-    workers: Workers,
-    interpret: bool = False,
+    forest: Forest, order: np.ndarray, lists: Lists, units: Units, workers: Workers
 ) -> Hierarchy:
     """For lists that are all in memory."""
-    condenser = Condenser(forest, order, interpret)
+    condenser = Condenser(forest, order)
     placed = workers.map(
         "Placing border rows",
         lambda bounds: condenser.place(lists.between(*bounds)),

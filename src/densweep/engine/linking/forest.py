@@ -98,12 +98,12 @@ def link(forest: Forest, one: int, other: int, height: float) -> None:
         one, height = old_parent, old_height
 
 
-def link_all(forest: Forest, sources: list[Lists], workers: Workers, interpret: bool) -> None:
+def link_all(forest: Forest, sources: list[Lists], workers: Workers) -> None:
     """Link every listed pair into a forest that has no links yet."""
 
     def link_range(bounds: tuple[int, int], inside: bool = True) -> None:
         for lists in sources:
-            link_lists.choose(interpret)(forest, lists, *bounds, inside)
+            link_lists(forest, lists, *bounds, inside)
 
     ranges = workers.ranges(len(forest.core))
     workers.map("Linking rows", link_range, ranges)

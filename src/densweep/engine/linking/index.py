@@ -39,13 +39,11 @@ def index_from_tree(tree: Tree, depth: int, resolution: Resolution, workers: Wor
     return Index(tree.order, lists, as_lists(forest), resolution.beyond, tree.units)
 
 
-def derive_hierarchy(
-    index: Index, min_pts: int, workers: Workers, interpret: bool = False
-) -> Hierarchy:
+def derive_hierarchy(index: Index, min_pts: int, workers: Workers) -> Hierarchy:
     """For a MinPts of at most the index's depth + 1."""
     is_deepest = min_pts > index.lists.positions.shape[1]
     sources = [index.spanning] if is_deepest else [index.lists, index.spanning]
-    return _linked(index, index.lists.core_distances(min_pts), sources, workers, interpret)
+    return _linked(index, index.lists.core_distances(min_pts), sources, workers)
 
 
 def derive_hierarchies(
@@ -63,9 +61,7 @@ def derive_hierarchies(
     return found
 
 
-def _linked(
-    index: Index, core: np.ndarray, sources: list[Lists], workers: Workers, interpret: bool = False
-) -> Hierarchy:
+def _linked(index: Index, core: np.ndarray, sources: list[Lists], workers: Workers) -> Hierarchy:
     forest = unlinked_forest(core, index.beyond)
-    link_all(forest, sources, workers, interpret)
-    return condense(forest, index.order, index.lists, index.units, workers, interpret)
+    link_all(forest, sources, workers)
+    return condense(forest, index.order, index.lists, index.units, workers)
