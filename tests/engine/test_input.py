@@ -149,10 +149,10 @@ def test_a_sweep_of_very_many_radii_is_still_exact():
 
 
 def test_the_limits_of_a_study():
-    require_replicates(9_999)
+    require_replicates(10_000)
     require_cells(range(100), range(10))
-    with pytest.raises(InputError, match="at most 9,999, not 10,000"):
-        require_replicates(10_000)
+    with pytest.raises(InputError, match="at most 10,000, not 10,001"):
+        require_replicates(10_001)
     with pytest.raises(InputError, match="1,010 cells, but the limit is 1,000"):
         require_cells(range(101), range(10))
 
