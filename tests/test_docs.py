@@ -38,6 +38,10 @@ def test_the_example_of_the_methods_runs():
     assert run_example("docs/methods.md")["tree"].clusters == 3
 
 
+def test_the_example_of_embeddings_runs():
+    assert run_example("docs/embeddings.md")["found"].clusters == 12
+
+
 def test_the_example_of_a_new_method_runs():
     method = run_example("docs/architecture.md")["METHOD"]
     data = Data(*coded(np.arange(6.0), "euclidean", None), ["x"])
