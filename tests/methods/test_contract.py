@@ -53,7 +53,7 @@ def test_the_registry_holds_every_classic_family():
     assert set(NAMES) == {
         *("dbscan", "kmeans", "pam", "clara", "clarans", "agnes", "diana", "birch", "rock"),
         *("chameleon", "optics", "denclue", "clique", "mixture", "hdbscan"),
-        *("peaks", "ellipsoids"),
+        *("peaks", "ellipsoids", "graph"),
     }
     assert {method_named(name).family for name in NAMES} == set(FAMILIES)
 
