@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Sequence
 
+_SURE = r"\blat\b|latitud(?!inal)", r"\b(lon|lng|long)\b|longitud(?!inal)"
 # Patterns for latitude and for longitude, the surest first, on names as `_words` spells them.
 _SPELLINGS = (
     (r"^lat(itude)?$", r"^(lon|lng|long|longitude)$"),
@@ -34,6 +35,17 @@ def latitude_first(names: Sequence[Hashable]) -> list[int] | None:
         if latitudes and longitudes:
             return [*latitudes, *longitudes] if len(latitudes | longitudes) == 2 else None
     return None
+
+
+def are_latitude_and_longitude(names: Sequence[Hashable]) -> bool:
+    """Whether these are two names that leave no doubt. X and Y may lie on any plane.
+
+    >>> are_latitude_and_longitude(["Lng", "Lat"]), are_latitude_and_longitude(["flat", "long"])
+    (True, False)
+    """
+    if len(names) != 2 or not (positions := latitude_first(names)):
+        return False
+    return all(re.search(_SURE[axis], _words(str(names[at]))) for axis, at in enumerate(positions))
 
 
 def _words(name: str) -> str:

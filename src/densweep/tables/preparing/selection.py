@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from densweep.engine.coding import YES_NO
-from densweep.engine.coordinates import latitude_first
+from densweep.engine.coordinates import are_latitude_and_longitude, latitude_first
 from densweep.engine.metrics import SPHERICAL
 from densweep.errors import InputError
 from densweep.tables.columns import (
@@ -23,6 +23,7 @@ from densweep.tables.preparing.wild_cells import Fences, find_fences, without_co
 from densweep.tables.table import Table
 
 _MOST_MISSING = 0.25
+_BEYOND_DEGREES = Fences(-360, 360)
 _USING_CONSTANTS = ("cosine", "correlation", "jaccard", *SPHERICAL)
 _WITHOUT_MEASUREMENTS = ("jaccard", "matching", "precomputed")
 
@@ -65,13 +66,17 @@ def select_columns(
     left_out = (unchosen if named else unfit) | left_out
     candidates = [name for name in named or frame if name not in left_out]
     numbers = [name for name in candidates if is_number(table, name)]
-    metric = metric or ("euclidean" if numbers else "matching")
+    is_default, metric = not metric, metric or ("euclidean" if numbers else "matching")
     selection = Selection(metric, candidates, left_out, unfit, {})
     if metric in SPHERICAL:
         _pick_coordinates(selection, numbers, is_named=bool(named))
     selection.fences = _fences(table, selection.used, metric)
     if not named:
         _drop_unsuited(selection, table, numbers)
+    if is_default and _are_places(selection, table):
+        selection.metric = "geographic"
+        _pick_coordinates(selection, selection.used, is_named=False)
+        selection.fences = _fences(table, selection.used, selection.metric)
     if not selection.used:
         reasons = "; ".join(f"{name}: {why}" for name, why in list(left_out.items())[:8])
         raise InputError(f"no column is left to cluster ({reasons}). Name some with `columns`.")
@@ -134,7 +139,7 @@ def _fences(table: Table, names: list[str], metric: str) -> dict[str, Fences]:
         return {}
     numeric = [name for name in names if is_numeric(table.frame[name])]
     if metric in SPHERICAL:
-        return dict.fromkeys(numeric, Fences(-360, 360))
+        return dict.fromkeys(numeric, _BEYOND_DEGREES)
     return {name: fences for name in numeric if (fences := find_fences(as_numbers(table, name)))}
 
 
@@ -175,6 +180,18 @@ def _is_yes_or_no(column: pd.Series) -> bool:
     if is_numeric(column):
         return bool(column.isin([0, 1]).any())
     return as_categories(column).dropna().str.lower().isin(YES_NO).mean() > 0.5
+
+
+def _are_places(selection: Selection, table: Table) -> bool:
+    """Columns of these names may also hold metres, or degrees times a million."""
+    names = selection.used
+    if not are_latitude_and_longitude(names) or not all(is_numeric(table.frame[n]) for n in names):
+        return False
+    degrees = [
+        without_codes(as_numbers(table, names[at]), _BEYOND_DEGREES)
+        for at in latitude_first(names) or ()
+    ]
+    return not (np.abs(np.column_stack(degrees)) > [90, 360]).any()
 
 
 def _pick_coordinates(selection: Selection, numbers: list[str], is_named: bool) -> None:

@@ -17,7 +17,7 @@ _READ = {
     "Parquet": ".parquet .pq .parq",
     "Arrow": ".feather .arrow .arrows .ipc",
     "NumPy": ".npy",
-    "JSON": ".json .jsonl .ndjson",
+    "JSON": ".json .jsonl .ndjson .geojson .geojsonl",
     "workbook": ".xlsx .xlsm .xlsb .xls .ods",
 }
 _NOT_READ = {
@@ -41,7 +41,7 @@ _NOT_READ = {
     "HTML": ".html .htm",
     "XML": ".xml",
     "YAML": ".yaml .yml",
-    "map": ".shp .gpkg .kml .kmz .gpx .geojson",
+    "map": ".shp .gpkg .kml .kmz .gpx",
     "image": ".png .jpg .jpeg .gif .tif .tiff .svg",
     "archive": ".tar .tgz .7z .rar",
 }

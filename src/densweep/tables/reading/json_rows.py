@@ -8,6 +8,7 @@ import pandas as pd
 
 from densweep.errors import InputError
 from densweep.tables.frames import as_table
+from densweep.tables.geometry import geojson_table, is_geojson
 from densweep.tables.table import Table
 
 
@@ -15,7 +16,10 @@ def read_json(text: str, missing: Sequence[str]) -> Table:
     notes: list[str] = []
     try:
         values = list(_values(text))
-        frame = _frame(values[0] if len(values) == 1 else values, notes)
+        value = values[0] if len(values) == 1 else values
+        if is_geojson(value):
+            return as_table(geojson_table(value), missing)
+        frame = _frame(value, notes)
     except InputError:
         raise
     except (ValueError, RecursionError) as error:

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from densweep.errors import InputError
 from densweep.tables.frames import as_table, with_index_first
+from densweep.tables.geometry import with_geoparquet_points
 from densweep.tables.reading.formats import files_in, format_of, is_parquet
 from densweep.tables.table import Table
 
@@ -31,6 +32,8 @@ def read_typed(content: bytes, suffix: str, missing: Sequence[str]) -> Table:
     except _DAMAGE as error:
         cause = "it holds pickled objects" if "pickle" in str(error) else error
         raise InputError(f"the file cannot be read as {suffix}: {cause}") from None
+    if isinstance(data, pa.Table):
+        data = with_geoparquet_points(data)
     table = as_table(data, missing)
     stored = getattr(data, "column_names", [])
     if "__index_level_0__" in stored and table.frame.shape[1] < len(stored):
@@ -50,7 +53,8 @@ def read_folder(folder: Path, missing: Sequence[str]) -> Table:
         raise InputError("the folder holds no Parquet files; name one file in it")
     partitions = [_partition(part.relative_to(folder)) for part in parts]
     try:
-        pieces = [with_index_first(pq.ParquetFile(part).read()) for part in parts]
+        stored = (pq.ParquetFile(part).read() for part in parts)
+        pieces = [with_index_first(with_geoparquet_points(piece)) for piece in stored]
         whole = pa.concat_tables(pieces, promote_options="permissive")
     except _DAMAGE as error:
         raise InputError(f"the folder's files cannot be read as one table: {error}") from None
