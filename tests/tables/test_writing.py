@@ -106,7 +106,7 @@ TYPED = [
     (pa.dictionary(pa.int32(), pa.string()), "a", "a"),
     (pa.list_(pa.string()), ["a, b", "c"], '["a, b", "c"]'),
     (pa.large_list(pa.string_view()), ["a", "b"], "a, b"),
-    (pa.list_(pa.float32(), 2), [1, 2], "1.0, 2.0"),
+    (pa.list_(pa.float32(), 2), [1, 2.5], "[1, 2.5]"),
     (pa.list_(pa.list_(pa.int8())), [[1], []], "[[1], []]"),
     (pa.map_(pa.string(), pa.int64()), [("a", 1)], '[["a", 1]]'),
     (pa.struct({"a": pa.binary()}), {"a": b"\xff"}, '{"a": "ff"}'),

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -31,9 +32,13 @@ def decoded(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Bytes are written in hexadecimal, lists with commas, and other nested values as JSON."""
+    """Bytes are written in hexadecimal, items with commas, and other nested values as JSON."""
     column = decoded(column)
     kind = column.type
+    if isinstance(kind, pa.FixedShapeTensorType):
+        return as_text(column.cast(kind.storage_type))
+    if _is_vector_type(kind):
+        return _vectors_as_text(column)
     is_temporal = pa.types.is_temporal(kind) and not pa.types.is_interval(kind)
     if pa.types.is_duration(kind) or getattr(kind, "extension_name", "").startswith("pandas."):
         return pa.chunked_array([pa.array(column.to_pandas().astype("string"), pa.large_string())])
@@ -42,6 +47,29 @@ def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if is_text(kind) or is_number_type(kind) or kind in (pa.bool_(), pa.null()):
         return column.cast(pa.large_string())
     return pa.chunked_array([pa.array(map(legible, column.to_pylist()), pa.large_string())])
+
+
+def _is_vector_type(kind: pa.DataType) -> bool:
+    if pa.types.is_fixed_size_list(kind):
+        return is_number_type(kind.value_type)
+    is_plain_list = pa.types.is_list(kind) or pa.types.is_large_list(kind)
+    return is_plain_list and pa.types.is_floating(kind.value_type)
+
+
+def _vectors_as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """As `[0.1, 0.2]`, which can be read again."""
+    text = pa.large_string()
+    comma, start, end, nothing = (pa.scalar(each, text) for each in (", ", "[", "]", ""))
+    chunks = []
+    for chunk in column.chunks:
+        lists = chunk.cast(pa.large_list(column.type.value_type))
+        numbers = lists.flatten().cast(text).fill_null("NaN")
+        ends = np.cumsum([0, *lists.value_lengths().fill_null(0).to_numpy()])
+        lists = pa.LargeListArray.from_arrays(ends, numbers, mask=lists.is_null())
+        chunks.append(
+            pc.binary_join_element_wise(start, pc.binary_join(lists, comma), end, nothing)
+        )
+    return pa.chunked_array(chunks, text)
 
 
 def legible(value: object) -> str | None:
@@ -56,9 +84,7 @@ def legible(value: object) -> str | None:
 
 def _is_plain_item(item: object) -> bool:
     """Whether the item can be told from its neighbours in a list with commas."""
-    return isinstance(item, int | float) or (
-        isinstance(item, str) and item != "" and "," not in item
-    )
+    return isinstance(item, int) or (isinstance(item, str) and item != "" and "," not in item)
 
 
 def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:

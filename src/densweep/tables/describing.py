@@ -10,6 +10,7 @@ from densweep.tables.columns import MOST_CATEGORIES, as_categories, as_numbers, 
 from densweep.tables.preparation import Preparation
 from densweep.tables.preparing.wild_cells import find_fences, without_codes
 from densweep.tables.table import Table
+from densweep.tables.vectors.numbered import unnamed_columns
 
 _MOST_ITEMS = 200
 
@@ -24,7 +25,7 @@ def describing_columns(
     """The used rows as floats and categories, and which of those columns were clustered."""
     frame = table.frame
     columns: dict[str, pd.Series] = {}
-    for name, kind in zip(preparation.columns, preparation.kinds, strict=True):
+    for name, kind in meaningful_columns(preparation).items():
         if kind == "basket":
             columns |= _items(frame[name])
         elif kind == "number":
@@ -40,7 +41,17 @@ def describing_columns(
             columns[name] = pd.Series(values).replace([np.inf, -np.inf], np.nan)
         else:
             columns[name] = as_categories(frame[name]).astype("category")
-    return pd.DataFrame(columns)[is_used].reset_index(drop=True), used
+    return pd.DataFrame(columns, frame.index)[is_used].reset_index(drop=True), used
+
+
+def meaningful_columns(preparation: Preparation) -> dict[str, str]:
+    """The clustered columns with their kinds, but no coordinate: "column 212" tells nobody much."""
+    unnamed = set(unnamed_columns(preparation.columns))
+    return {
+        name: kind
+        for name, kind in zip(preparation.columns, preparation.kinds, strict=True)
+        if kind not in ("vector", "coordinate") and name not in unnamed
+    }
 
 
 def _items(baskets: pd.Series) -> dict[str, pd.Series]:

@@ -18,6 +18,7 @@ from densweep.tables.spelling import Spelling
 from densweep.tables.table import Habits, Table
 
 _NOT_CONVERTIBLE = (pa.ArrowException, OverflowError, TypeError, ValueError)
+_ROWS_AT_ONCE = 256
 _MIXED = {b"densweep": b"mixed"}  # on a field of text that was made from values of several types
 
 
@@ -27,6 +28,8 @@ def as_table(data: Any, missing: Sequence[str] = (), parse_text: bool = False) -
     Cells that equal one of the `missing` marks count as missing. Text stays text, unless it stands
     among numbers or `parse_text` is set. `data` is left as it is.
     """
+    if _is_array_of_numbers(data) and not missing:
+        return _of_numbers(data)
     columns = _as_arrow(data)
     if not columns.num_rows or not columns.num_columns:
         raise InputError("the table has no rows of data")
@@ -43,6 +46,21 @@ def as_table(data: Any, missing: Sequence[str] = (), parse_text: bool = False) -
     parsed = typed_table(untyped, lines, "", None, Habits())
     frame = pd.DataFrame(values | dict(parsed.frame.items()))
     return Table(frame, lines, parsed.flaws, parsed.notes, originals=originals)
+
+
+def _is_array_of_numbers(data: Any) -> bool:
+    if type(data) is not np.ndarray or data.ndim != 2 or not data.size or not data.dtype.isnative:
+        return False
+    return data.dtype.kind in "iu" or data.dtype in (np.float32, np.float64)
+
+
+def _of_numbers(array: np.ndarray) -> Table:
+    """One block, not a copy of each column. It is turned in pieces that fit the cache."""
+    by_column = np.empty(array.shape[::-1], array.dtype)
+    for start in range(0, len(array), _ROWS_AT_ONCE):
+        by_column[:, start : start + _ROWS_AT_ONCE] = array[start : start + _ROWS_AT_ONCE].T
+    names = column_names([""] * len(by_column))
+    return Table.of(pd.DataFrame(by_column.T, columns=names, copy=False))
 
 
 def column_of(values: Any) -> pa.Array:

@@ -13,6 +13,8 @@ from densweep.tables.columns import as_categories, as_numbers, is_basket, is_num
 from densweep.tables.preparing.selection import is_number
 from densweep.tables.preparing.wild_cells import Fences, is_wild, without_codes
 from densweep.tables.table import Table
+from densweep.tables.vectors.dense import as_vectors
+from densweep.tables.vectors.finding import Vectors
 
 # The metrics whose columns can be rescaled, and how they are by default.
 _DEFAULT_SCALES = {
@@ -31,6 +33,7 @@ class SavedPreparation(TypedDict):
     spread: list[float]
     coding: dict[str, Any]
     fences: NotRequired[dict[str, list[float]]]  # the first release knew no codes for missing
+    widths: NotRequired[dict[str, int]]
 
 
 class Fitted(NamedTuple):
@@ -44,13 +47,19 @@ class Fitted(NamedTuple):
 @dataclass
 class Preparation:
     columns: list[str]
-    kinds: list[str]  # for each column: number, category, answer or basket
+    kinds: list[str]  # for each column: number, category, answer, basket, vector or coordinate
     transform: str
     scale: str
     center: list[float]
     spread: list[float]
     coding: Coding
     fences: dict[str, Fences] = field(default_factory=dict)
+    widths: dict[str, int] = field(default_factory=dict)  # of the columns of vectors
+
+    @property
+    def names(self) -> list[str]:
+        """Of the columns once each column of vectors is spread out."""
+        return [each for name in self.columns for each in self._names_in(name)]
 
     @staticmethod
     def fit(
@@ -60,31 +69,40 @@ class Preparation:
         scale: str | None,
         transform: str,
         fences: dict[str, Fences],
+        vectors: Vectors | None = None,
     ) -> Fitted:
         """Learn the scale from all but the wild cells, and code every complete row."""
+        widths = vectors.widths if vectors else {}
+        special = dict.fromkeys(vectors.coordinates if vectors else (), "coordinate")
+        special |= dict.fromkeys(widths, "vector")
         if metric.name in _DEFAULT_SCALES:
-            scale = scale or _DEFAULT_SCALES[metric.name]
+            has_one_unit = len(widths) <= 1 and special.keys() >= set(columns)
+            scale = scale or ("none" if has_one_unit else _DEFAULT_SCALES[metric.name])
         else:
             scale, transform = "none", transform if metric.name in _SELF_SCALING else "none"
-        kinds = [_kind(table, name, metric.name) for name in columns]
+        kinds = [special.get(name) or _kind(table, name, metric.name) for name in columns]
         fences = {name: fences[name] for name in columns if name in fences}
-        self = Preparation(columns, kinds, transform, scale, [], [], Coding(metric), fences)
+        self = Preparation(columns, kinds, transform, scale, [], [], Coding(metric), fences, widths)
         every_row, is_used = self._read_rows(table)
         if not is_used.any():
             raise InputError(f"no row has a value in each of the columns {', '.join(columns)}")
-        values = every_row[is_used]
+        values = every_row if is_used.all() else every_row[is_used]
         wild = self._wild_cells(values)
         if scale != "none":
             self._learn_scale(values, wild)
         coded = self.coding.fit(self._scaled(_tamed(values, wild)))
         if wild:
             coded = self.coding.apply(self._scaled(values))
-        gaps = every_row[~is_used].isna().sum()
+        counts = every_row[~is_used].isna().sum()
+        gaps = {
+            name: n for name in columns if (n := int(max(map(counts.get, self._names_in(name)))))
+        }
         wild_rows = {name: np.flatnonzero(cells) for name, cells in wild.items()}
-        return Fitted(self, coded, is_used, gaps[gaps > 0].to_dict(), wild_rows)
+        return Fitted(self, coded, is_used, gaps, wild_rows)
 
     def apply(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
         """The coded rows that have no missing value, and which of the table's rows they are."""
+        table = self._with_vectors_gathered(table)
         table.require(self.columns)
         values, is_used = self._read_rows(table)
         if not is_used.any():
@@ -105,6 +123,7 @@ class Preparation:
             "spread": self.spread,
             "coding": self.coding.to_json(),
             "fences": {name: list(fences) for name, fences in self.fences.items()},
+            "widths": self.widths,
         }
 
     @staticmethod
@@ -114,14 +133,24 @@ class Preparation:
         fields: dict[str, Any] = {**saved, "coding": coding, "fences": fences}
         return Preparation(**fields)
 
+    def _with_vectors_gathered(self, table: Table) -> Table:
+        """New vectors may come as a bare array."""
+        names = [f"column_{at + 1}" for at in range(len(self.names))]
+        if self.kinds != ["vector"] or list(table.frame) != names:
+            return table
+        rows = list(np.column_stack([as_numbers(table, name) for name in names]))
+        return Table(pd.DataFrame({self.columns[0]: rows}), table.lines)
+
     def _read_rows(self, table: Table) -> tuple[pd.DataFrame, np.ndarray]:
         """All the rows, and which of them have the values that the metric needs."""
-        values = pd.DataFrame(
-            {
-                name: self._read(table, name, kind)
-                for name, kind in zip(self.columns, self.kinds, strict=True)
-            }
-        )
+        kinds = zip(self.columns, self.kinds, strict=True)
+        columns = {name: self._read(table, name, kind) for name, kind in kinds}
+        if self.widths:
+            parts = list(columns.values())
+            spread = parts[0] if len(parts) == 1 else np.column_stack(parts)
+            values = pd.DataFrame(spread, columns=self.names, copy=False)
+        else:
+            values = pd.DataFrame(columns)
         is_known, metric = values.notna().to_numpy(), self.coding.metric.name
         if metric == "precomputed":
             for name in values.columns[~is_known.all(axis=0)]:
@@ -143,12 +172,19 @@ class Preparation:
             text = as_categories(column).str.lower()
             table.refuse(name, (text.notna() & ~text.isin(YES_NO)).to_numpy(), "not a yes or a no")
             return text.map(YES_NO).astype(np.float64)
-        values = self.numbers(table, name)
-        table.refuse(name, np.isinf(values), "but values must be finite")
+        if kind == "vector":
+            values = as_vectors(table, name, self.widths[name])
+        else:
+            values = self.numbers(table, name)
+        cells = values.reshape(len(values), -1)
+        table.refuse(name, np.isinf(cells).any(axis=1), "but values must be finite")
         if self.transform == "log1p":
-            table.refuse(name, values <= -1, "but log1p needs values above -1")
-            return np.log1p(values)
+            table.refuse(name, (cells <= -1).any(axis=1), "but log1p needs values above -1")
+            return np.log1p(values, dtype=np.float64)
         return values
+
+    def _names_in(self, name: str) -> list[str]:
+        return [f"{name}[{at}]" for at in range(self.widths.get(name, 0))] or [name]
 
     def _wild_cells(self, values: pd.DataFrame) -> dict[str, np.ndarray]:
         """They matter only where a scale is learnt from the columns."""
@@ -159,10 +195,10 @@ class Preparation:
         return {name: cells for name, cells in found.items() if cells.any()}
 
     def _learn_scale(self, values: pd.DataFrame, wild: dict[str, np.ndarray]) -> None:
-        scales = np.array(_center_and_spread(values.to_numpy(), self.scale))
+        scales = np.array(_center_and_spread(values.to_numpy(np.float64), self.scale))
         for name, cells in wild.items():
             others = values[name].to_numpy()[~cells]
-            scales[:, self.columns.index(name)] = _center_and_spread(others, self.scale)
+            scales[:, values.columns.get_loc(name)] = _center_and_spread(others, self.scale)
         self.center, self.spread = scales.tolist()
 
     def _scaled(self, values: pd.DataFrame) -> Any:

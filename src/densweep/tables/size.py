@@ -73,15 +73,22 @@ def _size_of_typed(path: Path, kind: str) -> Size:
         from pyarrow.parquet import read_metadata
 
         footer = read_metadata(path)
-        return Size(footer.num_rows, footer.num_rows * footer.num_columns)
+        groups = map(footer.row_group, range(footer.num_row_groups))
+        # A vector counts as the numbers in it.
+        cells = sum(
+            group.column(at).num_values for group in groups for at in range(group.num_columns)
+        )
+        return Size(footer.num_rows, cells)
     import pyarrow as pa
 
     with pa.memory_map(str(path)) as file:
         is_file = file.read_at(6, 0) == b"ARROW1"
         file.seek(0)
         open_arrow = pa.ipc.open_file if is_file else pa.ipc.open_stream
-        width = len(open_arrow(file).schema)
+        kinds = open_arrow(file).schema.types
+        has_lists = any(kind.num_fields or isinstance(kind, pa.BaseExtensionType) for kind in kinds)
+        listed = file.size() // 4 if has_lists else 0  # about, as a number takes four bytes
         file.seek(0)
         first_column = pa.ipc.IpcReadOptions(included_fields=[0])
         rows = open_arrow(file, options=first_column).read_all().num_rows
-    return Size(rows, rows * width)
+    return Size(rows, max(rows * len(kinds), listed))

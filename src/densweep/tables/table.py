@@ -77,4 +77,6 @@ class Table:
 
 def describe_cell(line: int, column: str, value: object, problem: str) -> str:
     shown = repr(value[:60]) if isinstance(value, str) else value
+    if isinstance(value, np.ndarray):
+        shown = np.array2string(value, threshold=6)
     return f"row {line}, column {column!r} is {shown}, {problem}"

@@ -21,6 +21,9 @@ from densweep.tables.columns import (
 from densweep.tables.preparing.identifiers import find_counters, find_identifiers, find_row_names
 from densweep.tables.preparing.wild_cells import Fences, find_fences, without_codes
 from densweep.tables.table import Table
+from densweep.tables.vectors.dense import vector_width
+from densweep.tables.vectors.finding import Vectors, find_vectors
+from densweep.tables.vectors.numbered import have_unit_length
 
 _MOST_MISSING = 0.25
 _BEYOND_DEGREES = Fences(-360, 360)
@@ -35,6 +38,7 @@ class Selection:
     left_out: dict[str, str]
     unfit: dict[str, str]  # why a column cannot even describe the clusters
     fences: dict[str, Fences]
+    vectors: Vectors | None = None
 
     def drop(self, name: str, reason: str) -> None:
         self.used.remove(name)
@@ -61,22 +65,27 @@ def select_columns(
         if name in named:
             raise InputError(f"{name!r} is the truth, so it cannot be among the clustered columns")
         left_out[name] = "the truth, which no method may see"
-    unfit = _not_distances(table, left_out) if metric == "precomputed" else _unfit(table, metric)
+    allowed = [name for name in named or frame if name not in left_out]
+    if vectors := find_vectors(table, allowed, metric, are_named=bool(named)):
+        metric = vectors.metric
+    is_matrix = metric == "precomputed"
+    unfit = _not_distances(table, left_out) if is_matrix else _unfit(table, metric, vectors)
     unchosen = {name: "not among the chosen columns" for name in frame if name not in named}
     left_out = (unchosen if named else unfit) | left_out
     candidates = [name for name in named or frame if name not in left_out]
     numbers = [name for name in candidates if is_number(table, name)]
     is_default, metric = not metric, metric or ("euclidean" if numbers else "matching")
-    selection = Selection(metric, candidates, left_out, unfit, {})
+    selection = Selection(metric, candidates, left_out, unfit, {}, vectors)
     if metric in SPHERICAL:
         _pick_coordinates(selection, numbers, is_named=bool(named))
-    selection.fences = _fences(table, selection.used, metric)
-    if not named:
+    if not vectors or named:
+        selection.fences = _fences(table, selection.used, metric)
+    if vectors and not named:
+        _keep_only(vectors, selection, table)
+    elif not named:
         _drop_unsuited(selection, table, numbers)
-    if is_default and _are_places(selection, table):
-        selection.metric = "geographic"
-        _pick_coordinates(selection, selection.used, is_named=False)
-        selection.fences = _fences(table, selection.used, selection.metric)
+    if is_default and all(is_numeric(frame[name]) for name in selection.used):
+        _suit_metric(selection, table)
     if not selection.used:
         reasons = "; ".join(f"{name}: {why}" for name, why in list(left_out.items())[:8])
         raise InputError(f"no column is left to cluster ({reasons}). Name some with `columns`.")
@@ -102,17 +111,21 @@ def _not_distances(table: Table, left_out: dict[str, str]) -> dict[str, str]:
     return {name: "names the rows" for name in frame if name not in kept}
 
 
-def _unfit(table: Table, metric: str | None) -> dict[str, str]:
+def _unfit(table: Table, metric: str | None, vectors: Vectors | None) -> dict[str, str]:
     """Why a column says nothing about how alike two rows are."""
-    identifiers = find_identifiers(table.frame)
+    coordinates, cells = (vectors.coordinates, list(vectors.widths)) if vectors else ([], [])
+    frame = table.frame.drop(columns=cells)
+    identifiers = find_identifiers(frame.drop(columns=coordinates))
     return {
         name: reason
-        for name, column in table.frame.items()
+        for name, column in frame.items()
         if (reason := identifiers.get(name) or _why_unfit(column, name in table.flaws, metric))
     }
 
 
 def _why_unfit(column: pd.Series, is_flawed: bool, metric: str | None) -> str | None:
+    if metric != "jaccard" and vector_width(column):
+        return "vectors other than those that are clustered"
     if is_basket(column):
         return None if metric == "jaccard" else "lists of items, which need the jaccard metric"
     if column.dtype.kind in "mM":
@@ -162,6 +175,13 @@ def _drop_unsuited(selection: Selection, table: Table, numbers: list[str]) -> No
         _drop_gappy(selection, table)
 
 
+def _keep_only(vectors: Vectors, selection: Selection, table: Table) -> None:
+    for name in set(selection.used).difference(vectors.columns):
+        selection.drop(name, "it stands beside vectors, so it can only describe the clusters")
+    if vectors.coordinates:
+        _drop_gappy(selection, table)
+
+
 def _drop_gappy(selection: Selection, table: Table) -> None:
     def missing_share(name: str) -> float:
         if not is_numeric(column := table.frame[name]):
@@ -182,10 +202,19 @@ def _is_yes_or_no(column: pd.Series) -> bool:
     return as_categories(column).dropna().str.lower().isin(YES_NO).mean() > 0.5
 
 
-def _are_places(selection: Selection, table: Table) -> bool:
+def _suit_metric(selection: Selection, table: Table) -> None:
+    """Places and directions have distances of their own."""
+    if _are_places(selection.used, table):
+        selection.metric = "geographic"
+        _pick_coordinates(selection, selection.used, is_named=False)
+        selection.fences = _fences(table, selection.used, selection.metric)
+    elif have_unit_length(table.frame[selection.used]):
+        selection.metric = "cosine"
+
+
+def _are_places(names: list[str], table: Table) -> bool:
     """Columns of these names may also hold metres, or degrees times a million."""
-    names = selection.used
-    if not are_latitude_and_longitude(names) or not all(is_numeric(table.frame[n]) for n in names):
+    if not are_latitude_and_longitude(names):
         return False
     degrees = [
         without_codes(as_numbers(table, names[at]), _BEYOND_DEGREES)
