@@ -30,7 +30,7 @@ def conclude(
     result: TestResult = {**_result(found), "verdict": found.verdict}
     if found.view:
         result["groups"] = [round(share * len(tame.coded)) for share in found.groups]
-        result["view"] = found.view.describe(prepared.preparation.columns)
+        result["view"] = found.view.describe(prepared.preparation.names)
     return result
 
 

@@ -24,7 +24,7 @@ def level_warnings(
     stepped = stepped_columns(rows, eps ** (1 / power), labels)
     if not stepped:
         return []
-    names = some_of(repr(preparation.columns[each.column]) for each in stepped)
+    names = some_of(repr(preparation.names[each.column]) for each in stepped)
     step = min(each.step for each in stepped) ** power
     if len(stepped) == 1:
         size, those = f"its {stepped[0].levels} levels is {step:.4g}", "that column"

@@ -68,8 +68,10 @@ def prepare(
         table, metric and Metric.named(metric, p).name, columns, exclude, truth
     )
     chosen = Metric.named(selection.metric, p)
-    levels = {} if columns else _drop_coded_columns(table, selection, chosen)
-    fitted = Preparation.fit(table, selection.used, chosen, scale, transform, selection.fences)
+    levels = {} if columns or selection.vectors else _drop_coded_columns(table, selection, chosen)
+    fitted = Preparation.fit(
+        table, selection.used, chosen, scale, transform, selection.fences, selection.vectors
+    )
     preparation, coded, is_used = fitted.preparation, fitted.coded, fitted.is_used
     left_out = {
         name: selection.left_out[name] for name in table.frame if name in selection.left_out

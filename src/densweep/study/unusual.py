@@ -10,7 +10,7 @@ from densweep.density.reasons import UsualRows
 from densweep.study.prepare import Prepared
 from densweep.study.results import UnusualRow, UnusualRows
 from densweep.study.search import real_variant
-from densweep.tables.describing import describing_columns
+from densweep.tables.describing import describing_columns, meaningful_columns
 from densweep.tables.preparation import Preparation
 from densweep.tables.table import Table
 
@@ -71,6 +71,6 @@ def find_outliers(table: Table, prepared: Prepared) -> Outliers:
 def _values(table: Table, preparation: Preparation, is_used: np.ndarray) -> pd.DataFrame | None:
     """The clustered columns as the user knows them."""
     is_unnamed = preparation.kinds == ["basket"] or preparation.coding.metric.name == "precomputed"
-    if is_unnamed or len(preparation.columns) > _MOST_NAMED_COLUMNS:
+    if is_unnamed or not 0 < len(meaningful_columns(preparation)) <= _MOST_NAMED_COLUMNS:
         return None
     return describing_columns(table, preparation, [], None, is_used)[0]

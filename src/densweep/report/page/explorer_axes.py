@@ -31,6 +31,8 @@ def axes_of(
     derived[0]["is_longitude"] = view.is_map
     if coding.metric.name in _WITHOUT_COLUMNS:
         return [axis | {"is_column": coding.metric.name != "precomputed"} for axis in derived]
+    if preparation.get("widths"):  # a vector's coordinates mean nothing one by one
+        return derived
     columns = _columns([table[view.rows[picked]] for table in tables], coding, preparation)
     is_view_of_columns = (
         set(preparation["kinds"]) == {"number"}

@@ -56,7 +56,7 @@ def find_rule(frame: pd.DataFrame, inside: np.ndarray) -> Rule:
     score = float(_f1(size, misses.sum(), size))
     while len(conditions) < _MOST_CONDITIONS:
         offers = [_best_condition(sample[name], hits, misses, size) for name in frame]
-        best, condition = max(offers, key=lambda offer: offer[0])
+        best, condition = max(offers, key=lambda offer: offer[0], default=(score, None))
         if condition is None or best < score + _LEAST_GAIN * min(1, 2 * score):
             break
         conditions.append(condition)
