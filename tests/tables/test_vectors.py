@@ -159,3 +159,13 @@ def test_a_series_of_arrays_is_studied_and_predicted(tmp_path):
     assert "v[" not in study.clusters.to_csv() + study.labels.to_csv()
     for new in vectors, VECTORS:
         assert_array_equal(study.predict(new)["segment"], study.labels["segment"])
+
+
+def test_single_precision_stays_single_and_changes_no_distance():
+    unit = VECTORS / np.linalg.norm(VECTORS, axis=1, keepdims=True)
+    unit[0, 0] = 1e-44
+    for data, expected in (unit[1:], unit[1:]), (pd.Series(list(unit * 9)), unit * 9):
+        prepared = prepare(as_table(data))
+        assert prepared.coded.dtype == np.float32
+        points = prepared.preparation.coding.points
+        assert_array_equal(points(prepared.coded).values, points(expected.astype(float)).values)

@@ -69,7 +69,8 @@ class Coding:
             return _yes_or_no(data)
         if self.metric.name in ("matching", "gower"):
             return self._mixed(as_frame(data), learn)
-        table, own_names = as_numbers(data)
+        # The cosine's points are a copy in any case, so the table itself need not be widened.
+        table, own_names = as_numbers(data, keep_single=self.metric.name == "cosine")
         return checked_finite(table, own_names if names is None else names)
 
     def with_context(

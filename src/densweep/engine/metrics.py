@@ -166,7 +166,7 @@ def _cosine(table: np.ndarray) -> Points:
     scaled, length = values[:, :width], values[:, width]
     # Scaling by a power of two changes no digit, and keeps the squares from overflowing.
     largest = np.maximum(table.max(axis=1), -table.min(axis=1))
-    np.ldexp(table, -np.frexp(largest)[1][:, None], out=scaled)
+    np.ldexp(table, -np.frexp(largest)[1][:, None], out=scaled, dtype=np.float64)
     for start in range(0, rows, 4096):
         block = formulas.Columns(scaled[start : start + 4096].T.copy(), 0, 1)
         length[start : start + 4096] = np.sqrt(formulas.dot(width, block, block))

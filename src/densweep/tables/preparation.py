@@ -174,6 +174,8 @@ class Preparation:
             return text.map(YES_NO).astype(np.float64)
         if kind == "vector":
             values = as_vectors(table, name, self.widths[name])
+        elif kind == "coordinate" and column.dtype == np.float32:
+            values = column.to_numpy()
         else:
             values = self.numbers(table, name)
         cells = values.reshape(len(values), -1)

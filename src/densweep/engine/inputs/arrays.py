@@ -63,11 +63,12 @@ def native(data: Any) -> Any:
     return data
 
 
-def as_numbers(data: Any) -> tuple[np.ndarray, Sequence[Hashable]]:
+def as_numbers(data: Any, keep_single: bool = False) -> tuple[np.ndarray, Sequence[Hashable]]:
     array = as_array(data)
     names = column_names(data) or range(array.shape[1])
     if array.dtype.kind in "biuf":
-        return np.ascontiguousarray(array, np.float64), names
+        is_kept = keep_single and array.dtype == np.float32
+        return np.ascontiguousarray(array, np.float32 if is_kept else np.float64), names
     if array.dtype.kind in "cmM":
         raise InputError(f"column {names[0]!r} holds {array.dtype} values, not real numbers")
 
