@@ -182,8 +182,23 @@ def distances():
     return table(HEADER, rows)
 
 
+def sparse():
+    counts = more_tables.word_counts(10_000)
+    nearest = NearestNeighbors(metric="cosine").fit(counts).kneighbors(counts[:500], 5)[0]
+    eps = np.median(nearest[:, -1]) * 1.00001
+
+    def fit(estimator):
+        return [int((estimator(eps, metric="cosine", n_jobs=-1).fit(counts).labels_ < 0).sum())]
+
+    fits = partial(fit, sklearn.cluster.DBSCAN), partial(fit, densweep.DBSCAN)
+    name = "10,000 x 2^20 word counts, cosine"
+    one = race(f"{name}, one setting", *fits, 2)[0]
+    return table(HEADER, [one, scikit_learn_race(f"{name}, 18 cells", counts, "cosine", 2)])
+
+
 SECTIONS = {
-    each.__name__: each for each in (sweep, fine, single, small, deep, awkward, wide, distances)
+    each.__name__: each
+    for each in (sweep, fine, single, small, deep, awkward, wide, distances, sparse)
 }
 
 

@@ -60,6 +60,18 @@ def white_noise(rows, columns):
     return _random().standard_normal((rows, columns))
 
 
+def word_counts(rows, topics=20, columns=2**20):
+    """Texts of 150 hashed words, half of them common and half from the text's topic."""
+    from scipy import sparse
+
+    rng = _random()
+    ranks = (rng.zipf(1.2, (rows, 150)) - 1) % 50_000
+    vocabulary = np.where(np.arange(150) < 75, topics, rng.integers(topics, size=(rows, 1)))
+    words = rng.integers(columns, size=(topics + 1, 50_000))[vocabulary, ranks]
+    texts = np.repeat(np.arange(rows), 150)
+    return sparse.csr_array((np.ones(words.size), (texts, words.ravel())), (rows, columns))
+
+
 def places(rows):
     """Towns of unequal size all over the globe, in degrees."""
     rng = _random()

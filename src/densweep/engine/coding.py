@@ -13,6 +13,7 @@ from densweep.engine.inputs.arrays import (
     as_array,
     as_numbers,
     checked_finite,
+    checked_sparse,
     column_names,
     is_sparse,
 )
@@ -201,9 +202,7 @@ def _positions(values: list[Hashable], known: list[Hashable]) -> np.ndarray:
 def _yes_or_no(data: Any) -> np.ndarray:
     """Any number but 0 is a yes, as in scikit-learn."""
     if is_sparse(data):
-        entries = data.tocoo()
-        for at in np.flatnonzero(~np.isfinite(entries.data))[:1]:
-            raise InputError(f"row {entries.row[at]}, column {entries.col[at]} is NaN or infinite")
+        checked_sparse(data)
     array = as_array(data, np.bool_)
     if array.dtype.kind in "biu":
         return array != 0

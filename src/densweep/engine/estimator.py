@@ -13,7 +13,8 @@ from sklearn.utils.validation import _check_sample_weight, check_is_fitted, vali
 
 from densweep.engine.coding import Coding
 from densweep.engine.coordinates import latitude_first
-from densweep.engine.inputs.arrays import column_names, native
+from densweep.engine.distances.sparse import both_ways, radius_graph
+from densweep.engine.inputs.arrays import column_names, native, stays_sparse
 from densweep.engine.inputs.frames import take_columns
 from densweep.engine.labelling import Labelling, fit_dbscan, predict_dbscan
 from densweep.engine.metrics import SPHERICAL, Metric, checked_parameters
@@ -100,7 +101,10 @@ class DBSCAN(ClusterMixin, BaseEstimator):
         self._goes_by_names, self._latitude_first = self.metric in SPHERICAL, None
         X, table = self._read(native(X), reset=True)
         weights = _checked_weights(sample_weight, table)
-        source = search_source(table, self._coding)
+        if self._is_sparse(table):
+            source = both_ways(self._radius_graph(table, None))
+        else:
+            source = search_source(table, self._coding)
         labels, is_core = fit_dbscan(source, self._eps, self.min_samples, weights, self._threads())
         self.labels_ = labels.astype(np.intp)
         self.core_sample_indices_ = cores = np.flatnonzero(is_core)
@@ -121,7 +125,10 @@ class DBSCAN(ClusterMixin, BaseEstimator):
         check_is_fitted(self, "labels_")
         _, table = self._read(native(X), reset=False)
         cores = self.core_sample_indices_
-        joint = joint_source(table, self._cores, self._coding, cores)
+        if self._is_sparse(table) or self._is_sparse(self._cores):
+            joint = self._radius_graph(table, self._cores)
+        else:
+            joint = joint_source(table, self._cores, self._coding, cores)
         fitted = Labelling(self.labels_[cores], np.ones(len(cores), np.bool_))
         labels, _ = predict_dbscan(joint, fitted, self._eps, threads=self._threads())
         return labels.astype(np.intp)
@@ -145,9 +152,17 @@ class DBSCAN(ClusterMixin, BaseEstimator):
         X = validate_data(self, X, reset=reset, accept_sparse="csr", ensure_all_finite=False)
         if metric == "precomputed" and sparse.issparse(X):
             return X, check_array(X, accept_sparse="csr")
+        if stays_sparse(X, metric) and "w" not in (self.metric_params or {}):
+            return X, X
         if self._latitude_first:  # rows without names have the columns that `fit` saw
             return X, code(X[:, self._latitude_first])
         return X, self._weigh_columns(code(X, names or None))
+
+    def _is_sparse(self, table: Any) -> bool:
+        return sparse.issparse(table) and self._coding.metric.name != "precomputed"
+
+    def _radius_graph(self, rows: Any, others: Any | None) -> Any:
+        return radius_graph(rows, others, self._coding.metric.name, self._eps, self._threads())
 
     def _weigh_columns(self, table: np.ndarray) -> np.ndarray:
         extra = self.metric_params or {}

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from densweep.engine.hierarchy import Counts, Hierarchy
+from densweep.engine.inputs.arrays import stays_sparse
 from densweep.engine.inputs.frames import pull_columns
 from densweep.engine.search import find_hierarchies
 from densweep.engine.settings import MOST_SWEPT_CELLS, eps_values, min_pts_values, require_cells
-from densweep.engine.source import coded, search_source
+from densweep.engine.source import checked_metric, coded, search_source
 from densweep.engine.workers import Workers
 from densweep.errors import InputError
 
@@ -94,7 +95,7 @@ def sweep(
     """Run DBSCAN (Ester, Kriegel, Sander and Xu, 1996) at every pair of `eps` and `min_pts`.
 
     Args:
-        X: An array or data frame, used as given, without scaling. For `jaccard` it may be a list
+        X: An array, data frame or sparse matrix, used as given. For `jaccard` it may be a list
             of sets, and for `precomputed` it is the matrix of distances.
         eps: Radii. A neighbourhood is `distance <= eps`.
         min_pts: How many rows a core row has in its neighbourhood, itself included.
@@ -127,7 +128,13 @@ def sweep(
     eps, min_pts = eps_values(eps), min_pts_values(min_pts)
     require_cells(eps, min_pts, MOST_SWEPT_CELLS)
     X, (by, time, weight) = pull_columns(X, [by, time, sample_weight])
-    table, coding = coded(X, metric, p, metric_params)
-    source = search_source(*coding.with_context(table, by, time, window, weight))
+    name = checked_metric(metric, p, metric_params).name
+    if stays_sparse(X, name) and all(each is None for each in (by, time, window, weight)):
+        from densweep.engine.distances.sparse import radius_graph  # SciPy is slow to import
+
+        source = radius_graph(X, None, name, max(eps), threads)
+    else:
+        table, coding = coded(X, metric, p, metric_params)
+        source = search_source(*coding.with_context(table, by, time, window, weight))
     known_eps = eps if len(eps) <= _MOST_KNOWN_EPS else None
     return Grid(eps, min_pts, find_hierarchies(source, min_pts, known_eps, threads), threads)

@@ -8,9 +8,12 @@ import numpy as np
 from densweep.engine.distances.matrix import index_from_matrix
 from densweep.engine.distances.sketch import with_sketch
 from densweep.engine.hierarchy import Hierarchy
+from densweep.engine.inputs.arrays import is_sparse
 from densweep.engine.linking.deep import deep_hierarchies
 from densweep.engine.linking.index import Index, derive_hierarchies, index_from_tree
+from densweep.engine.linking.near_pairs import index_from_pairs
 from densweep.engine.memory import require_memory, search_bytes
+from densweep.engine.metrics import Points
 from densweep.engine.source import Source, row_count, total_weight, weights_of
 from densweep.engine.tree.kd_tree import build_tree
 from densweep.engine.tree.resolution import EVERY_EPS, Resolution
@@ -52,7 +55,7 @@ def find_hierarchies(
     eps: Sequence[float] | None = None,
     threads: int | None = None,
 ) -> dict[int, Hierarchy]:
-    """The results hold at the given `eps`, or at every eps."""
+    """The results hold at the given `eps`, or at every eps. The source may be a `radius_graph`."""
     rows, total = row_count(source), total_weight(source)
     found = {each: Hierarchy.all_noise(rows) for each in min_pts if enough_for(each) > total}
     wanted = [each for each in min_pts if each not in found]
@@ -65,11 +68,14 @@ def find_hierarchies(
             f"a sweep of {rows:,} rows at {len(min_pts)} MinPts values up to {max(min_pts)}",
         )
 
-    if isinstance(source, np.ndarray):
+    if not isinstance(source, Points):
         depth = max(2, *wanted) - 1
         require_room(0, depth)
         with Workers(threads, source.size) as workers:
-            index = index_from_matrix(source, depth, workers)
+            if is_sparse(source):
+                index = index_from_pairs(source, depth)
+            else:
+                index = index_from_matrix(source, depth, workers)
             return found | derive_hierarchies(index, wanted, None, workers)
 
     width = source.values.shape[1] + source.measure.stamps

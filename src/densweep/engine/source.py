@@ -16,13 +16,19 @@ from densweep.errors import InputError
 Source = Points | np.ndarray
 
 
+def checked_metric(name: str, p: float | None, metric_params: Mapping[str, Any] | None) -> Metric:
+    if p is not None and name != "minkowski":
+        raise InputError(f"p belongs to the minkowski metric, not to {name}")
+    metric = Metric.named(name, p)
+    checked_parameters(name, metric_params)
+    return metric
+
+
 def coded(
     X: Any, metric: str, p: float | None, metric_params: Mapping[str, Any] | None = None
 ) -> tuple[np.ndarray, Coding]:
     """A caller's data as a checked table, with the coding that was fitted to it."""
-    if p is not None and metric != "minkowski":
-        raise InputError(f"p belongs to the minkowski metric, not to {metric}")
-    coding = Coding(Metric.named(metric, p))
+    coding = Coding(checked_metric(metric, p, metric_params))
     if coding.metric.name == "precomputed" and is_sparse(X):
         raise InputError(
             "a sparse matrix does not say how far apart its absent pairs are. "
@@ -30,7 +36,7 @@ def coded(
         )
     if metric in SPHERICAL and (positions := latitude_first(column_names(X))):
         X = take_columns(X, positions)
-    return coding.fit(X, None, checked_parameters(metric, metric_params)), coding
+    return coding.fit(X, None, metric_params), coding
 
 
 def search_source(table: np.ndarray, coding: Coding) -> Source:

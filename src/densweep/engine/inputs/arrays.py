@@ -10,9 +10,33 @@ import numpy as np
 from densweep.engine.memory import require_memory
 from densweep.errors import InputError
 
+_FEWEST_SPARSE_COLUMNS, _MOST_FILLED = 100, 0.1
+
 
 def is_sparse(data: Any) -> bool:
     return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(data)
+
+
+def stays_sparse(data: Any, metric: str) -> bool:
+    """A table that is narrow or fairly full is searched faster when written out."""
+    if metric not in ("cosine", "euclidean") or not is_sparse(data) or data.ndim != 2:
+        return False
+    rows, width = data.shape
+    return _FEWEST_SPARSE_COLUMNS <= width < 2**32 and data.nnz < _MOST_FILLED * rows * width
+
+
+def checked_sparse(data: Any) -> Any:
+    """A copy by rows, in float64, with each row's entries in order."""
+    from scipy import sparse
+
+    if data.dtype.kind not in "biuf":
+        raise InputError(f"the sparse matrix holds {data.dtype} values, not real numbers")
+    matrix = sparse.csr_array(data, dtype=np.float64, copy=True)
+    matrix.sum_duplicates()
+    for at in np.flatnonzero(~np.isfinite(matrix.data))[:1]:
+        row, column = matrix.indptr.searchsorted(at, "right") - 1, matrix.indices[at]
+        raise InputError(f"row {row}, column {column} is NaN or infinite; values must be finite")
+    return matrix
 
 
 def as_array(data: Any, dense_type: type = np.float64) -> np.ndarray:
