@@ -9,6 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from densweep.engine.inputs.arrays import as_array, checked_sparse, is_sparse
+from densweep.engine.memory import require_memory
 from densweep.errors import InputError
 from densweep.tables.arrow_types import as_series, is_text, legible, plain
 from densweep.tables.column_types import typed_table
@@ -16,18 +18,23 @@ from densweep.tables.header import column_names
 from densweep.tables.reading.notation import is_marked
 from densweep.tables.spelling import Spelling
 from densweep.tables.table import Habits, Table
+from densweep.tables.vectors.sparse import SPARSE_COLUMN, spelt_out
 
 _NOT_CONVERTIBLE = (pa.ArrowException, OverflowError, TypeError, ValueError)
 _ROWS_AT_ONCE = 256
+_MOST_WRITTEN_OUT = 1000  # columns of a sparse matrix
+_SPELT_BYTES = 100  # for each of its values
 _MIXED = {b"densweep": b"mixed"}  # on a field of text that was made from values of several types
 
 
 def as_table(data: Any, missing: Sequence[str] = (), parse_text: bool = False) -> Table:
-    """Read a pandas or Polars frame, an Arrow table, an array or a list of rows.
+    """Read a pandas or Polars frame, an Arrow table, an array, a sparse matrix or a list of rows.
 
     Cells that equal one of the `missing` marks count as missing. Text stays text, unless it stands
     among numbers or `parse_text` is set. `data` is left as it is.
     """
+    if is_sparse(data):
+        data = _of_sparse(data)
     if _is_array_of_numbers(data) and not missing:
         return _of_numbers(data)
     columns = _as_arrow(data)
@@ -46,6 +53,14 @@ def as_table(data: Any, missing: Sequence[str] = (), parse_text: bool = False) -
     parsed = typed_table(untyped, lines, "", None, Habits())
     frame = pd.DataFrame(values | dict(parsed.frame.items()))
     return Table(frame, lines, parsed.flaws, parsed.notes, originals=originals)
+
+
+def _of_sparse(matrix: Any) -> np.ndarray | pd.DataFrame:
+    """Its width alone decides the form, so that new rows take the same."""
+    if matrix.ndim != 2 or matrix.shape[1] <= _MOST_WRITTEN_OUT:
+        return as_array(matrix, np.result_type(matrix.dtype, np.float32).type)
+    require_memory(_SPELT_BYTES * (matrix.shape[0] + matrix.nnz), "reading the sparse matrix")
+    return spelt_out(checked_sparse(matrix)).to_frame(SPARSE_COLUMN)
 
 
 def _is_array_of_numbers(data: Any) -> bool:
@@ -127,8 +142,6 @@ def with_index_first(table: pa.Table) -> pa.Table:
 
 
 def _frame_of(data: Any) -> pd.DataFrame:
-    if hasattr(data, "toarray"):
-        raise InputError("a sparse matrix is not a table; pass `matrix.toarray()`")
     try:
         if isinstance(data, np.ndarray):
             data = data.astype(data.dtype.newbyteorder("="), copy=False)

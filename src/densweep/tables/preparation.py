@@ -15,6 +15,8 @@ from densweep.tables.preparing.wild_cells import Fences, is_wild, without_codes
 from densweep.tables.table import Table
 from densweep.tables.vectors.dense import as_vectors
 from densweep.tables.vectors.finding import Vectors
+from densweep.tables.vectors.reduction import Reduction, SavedReduction
+from densweep.tables.vectors.sparse import as_sparse
 
 # The metrics whose columns can be rescaled, and how they are by default.
 _DEFAULT_SCALES = {
@@ -34,6 +36,7 @@ class SavedPreparation(TypedDict):
     coding: dict[str, Any]
     fences: NotRequired[dict[str, list[float]]]  # the first release knew no codes for missing
     widths: NotRequired[dict[str, int]]
+    reduction: NotRequired[SavedReduction | None]
 
 
 class Fitted(NamedTuple):
@@ -54,7 +57,8 @@ class Preparation:
     spread: list[float]
     coding: Coding
     fences: dict[str, Fences] = field(default_factory=dict)
-    widths: dict[str, int] = field(default_factory=dict)  # of the columns of vectors
+    widths: dict[str, int] = field(default_factory=dict)  # of the columns of vectors, as coded
+    reduction: Reduction | None = None  # if the one column holds sparse vectors
 
     @property
     def names(self) -> list[str]:
@@ -83,6 +87,10 @@ class Preparation:
         kinds = [special.get(name) or _kind(table, name, metric.name) for name in columns]
         fences = {name: fences[name] for name in columns if name in fences}
         self = Preparation(columns, kinds, transform, scale, [], [], Coding(metric), fences, widths)
+        if vectors and vectors.is_sparse:
+            matrix = self._sparse(table, widths[columns[0]])
+            self.reduction = Reduction.fit(matrix, are_directions=metric.name == "cosine")
+            self.widths = {columns[0]: self.reduction.axes.shape[1]}
         every_row, is_used = self._read_rows(table)
         if not is_used.any():
             raise InputError(f"no row has a value in each of the columns {', '.join(columns)}")
@@ -124,6 +132,7 @@ class Preparation:
             "coding": self.coding.to_json(),
             "fences": {name: list(fences) for name, fences in self.fences.items()},
             "widths": self.widths,
+            "reduction": self.reduction.to_json() if self.reduction else None,
         }
 
     @staticmethod
@@ -131,12 +140,14 @@ class Preparation:
         fences = {name: Fences(*pair) for name, pair in saved.get("fences", {}).items()}
         coding = Coding.from_json(saved["coding"])
         fields: dict[str, Any] = {**saved, "coding": coding, "fences": fences}
+        if reduction := saved.get("reduction"):
+            fields["reduction"] = Reduction.from_json(reduction)
         return Preparation(**fields)
 
     def _with_vectors_gathered(self, table: Table) -> Table:
         """New vectors may come as a bare array."""
         names = [f"column_{at + 1}" for at in range(len(self.names))]
-        if self.kinds != ["vector"] or list(table.frame) != names:
+        if self.kinds != ["vector"] or self.reduction or list(table.frame) != names:
             return table
         rows = list(np.column_stack([as_numbers(table, name) for name in names]))
         return Table(pd.DataFrame({self.columns[0]: rows}), table.lines)
@@ -172,6 +183,9 @@ class Preparation:
             text = as_categories(column).str.lower()
             table.refuse(name, (text.notna() & ~text.isin(YES_NO)).to_numpy(), "not a yes or a no")
             return text.map(YES_NO).astype(np.float64)
+        if self.reduction:
+            values = self.reduction.apply(self._sparse(table, self.reduction.width))
+            return np.where(column.isna().to_numpy()[:, None], np.nan, values)
         if kind == "vector":
             values = as_vectors(table, name, self.widths[name])
         elif kind == "coordinate" and column.dtype == np.float32:
@@ -184,6 +198,14 @@ class Preparation:
             table.refuse(name, (cells <= -1).any(axis=1), "but log1p needs values above -1")
             return np.log1p(values, dtype=np.float64)
         return values
+
+    def _sparse(self, table: Table, width: int) -> Any:
+        matrix = as_sparse(table, self.columns[0], width)
+        if self.transform != "log1p":
+            return matrix
+        is_too_low = (matrix <= -1).sum(axis=1) > 0
+        table.refuse(self.columns[0], is_too_low, "but log1p needs values above -1")
+        return matrix.log1p()
 
     def _names_in(self, name: str) -> list[str]:
         return [f"{name}[{at}]" for at in range(self.widths.get(name, 0))] or [name]

@@ -1,6 +1,7 @@
 """A quick estimate of a table's size, made before the table is read."""
 
 import re
+import zipfile
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -33,7 +34,7 @@ def size_of(path: Path) -> Size:
             rows, cells = _size_of_typed(part, "Parquet")
             sizes.append((rows, cells + rows * str(part.relative_to(path)).count("=")))
         return Size(sum(rows for rows, _ in sizes), sum(cells for _, cells in sizes))
-    except (ValueError, *formats.UNPACKING_ERRORS):
+    except (ValueError, KeyError, *formats.UNPACKING_ERRORS):
         return Size(0, 0)  # the job that reads the file says what is wrong with it
 
 
@@ -69,6 +70,14 @@ def _size_of_typed(path: Path, kind: str) -> Size:
 
         array = np.load(path, mmap_mode="r")
         return Size(len(np.atleast_1d(array)), array.size * max(len(array.dtype), 1))
+    if kind == "sparse":
+        import numpy as np
+
+        with zipfile.ZipFile(path) as archive, archive.open("shape.npy") as file:
+            rows, *_, columns = np.lib.format.read_array(file).tolist()
+            stored = archive.getinfo("data.npy").file_size
+        # It is written out if it is narrow, and else reduced to fewer columns.
+        return Size(rows, rows * min(columns, 1000) + stored // 4)
     if kind == "Parquet":
         from pyarrow.parquet import read_metadata
 

@@ -17,6 +17,7 @@ _READ = {
     "Parquet": ".parquet .pq .parq",
     "Arrow": ".feather .arrow .arrows .ipc",
     "NumPy": ".npy",
+    "sparse": ".npz",
     "JSON": ".json .jsonl .ndjson .geojson .geojsonl",
     "workbook": ".xlsx .xlsm .xlsb .xls .ods",
 }
@@ -29,7 +30,6 @@ _NOT_READ = {
     "pickle": ".pkl .pickle .joblib",
     "HDF5": ".h5 .hdf .hdf5 .h5ad .loom",
     "NetCDF": ".nc",
-    "NumPy archive": ".npz",
     "Matrix Market": ".mtx",
     "ARFF": ".arff",
     "Avro": ".avro",

@@ -1,22 +1,25 @@
-"""Files whose columns have types: Parquet, Arrow, NumPy, and folders of Parquet files."""
+"""Files whose columns have types: Parquet, Arrow, NumPy, SciPy, and folders of Parquet files."""
 
 import io
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
+from zipfile import ZipFile
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from densweep.engine.memory import require_memory
 from densweep.errors import InputError
 from densweep.tables.frames import as_table, with_index_first
 from densweep.tables.geometry import with_geoparquet_points
-from densweep.tables.reading.formats import files_in, format_of, is_parquet
+from densweep.tables.reading.formats import UNPACKING_ERRORS, files_in, format_of, is_parquet
 from densweep.tables.table import Table
 
-_DAMAGE = (ValueError, EOFError, OSError, pa.ArrowException)
+_DAMAGE = (ValueError, KeyError, *UNPACKING_ERRORS, pa.ArrowException)
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -24,6 +27,8 @@ def read_typed(content: bytes, suffix: str, missing: Sequence[str]) -> Table:
     try:
         if format_of(suffix) == "NumPy":
             data = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+        elif format_of(suffix) == "sparse":
+            data = _sparse_matrix(content)
         elif format_of(suffix) == "Parquet":
             data = pq.ParquetFile(pa.BufferReader(content)).read()
         else:
@@ -39,6 +44,19 @@ def read_typed(content: bytes, suffix: str, missing: Sequence[str]) -> Table:
     if "__index_level_0__" in stored and table.frame.shape[1] < len(stored):
         table.notes.append("The file's unnamed index only numbers the rows, so it was not read.")
     return table
+
+
+def _sparse_matrix(content: bytes) -> Any:
+    from scipy import sparse
+
+    with ZipFile(io.BytesIO(content)) as archive:
+        if "format.npy" not in archive.namelist():
+            raise ValueError("it holds no sparse matrix of SciPy's; save a plain array as .npy")
+        require_memory(sum(each.file_size for each in archive.infolist()), "unpacking it")
+    matrix = sparse.load_npz(io.BytesIO(content))
+    if hasattr(matrix, "check_format"):  # SciPy's routines trust the positions
+        matrix.check_format(full_check=True)
+    return matrix
 
 
 def read_folder(folder: Path, missing: Sequence[str]) -> Table:
