@@ -87,6 +87,7 @@ def prepare(
             *table.notes,
             *warn.of_coded_columns(levels),
             *warn.of_ignored_scaling(preparation, scale, transform),
+            *warn.of_reduction(preparation),
             *warn.of_spellings(preparation),
             *warn.of_missing_codes(table, selection.fences),
             *warn.of_wild_cells(table, np.flatnonzero(is_used), fitted.wild_rows),

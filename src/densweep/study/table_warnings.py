@@ -34,6 +34,16 @@ def of_ignored_scaling(
         yield f"The {metric} metric takes the columns as they are, so they were not rescaled."
 
 
+def of_reduction(preparation: Preparation) -> Iterator[str]:
+    if reduction := preparation.reduction:
+        yield (
+            f"The {reduction.width:,} sparse columns were reduced to their "
+            f"{reduction.axes.shape[1]} leading axes (a truncated SVD), which hold "
+            f"{reduction.kept:.0%} of their sum of squares. All distances, and eps, are measured "
+            "on those axes. densweep.sweep and densweep.DBSCAN give exact distances."
+        )
+
+
 def of_spellings(preparation: Preparation) -> Iterator[str]:
     """The categories are not merged, because in a column of codes, A and a may well differ."""
     pairs = {}
