@@ -67,7 +67,7 @@ def find_rule(frame: pd.DataFrame, inside: np.ndarray) -> Rule:
     for condition in conditions:
         picked &= condition.holds(frame)
     right, chosen = int(np.count_nonzero(picked & inside)), int(np.count_nonzero(picked))
-    text = " and ".join(map(str, conditions)) or "any row"
+    text = " and ".join(map(str, conditions)) or ("any row" if len(frame.columns) else "")
     return Rule(
         text,
         int(np.count_nonzero(picked == inside)) / len(inside),
