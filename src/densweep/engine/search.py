@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from densweep.engine.distances.matrix import index_from_matrix
+from densweep.engine.distances.products import near_pairs
 from densweep.engine.distances.sketch import with_sketch
 from densweep.engine.hierarchy import Hierarchy
 from densweep.engine.inputs.arrays import is_sparse
@@ -81,6 +82,9 @@ def find_hierarchies(
     width = source.values.shape[1] + source.measure.stamps
     require_room(width, 1)
     with Workers(threads, source.values.size) as workers:
+        is_listed = source.weights is None and max(wanted) <= LARGEST_LISTED_MIN_PTS
+        if eps and is_listed and (pairs := near_pairs(source, eps, workers)) is not None:
+            return found | find_hierarchies(pairs, wanted, eps, threads)
         resolution = Resolution.for_eps(eps, source.units) if eps else EVERY_EPS
         tree = build_tree(with_sketch(source, workers), workers)
         weights = None if source.weights is None else source.weights.take(tree.order)
