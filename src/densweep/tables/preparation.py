@@ -10,10 +10,11 @@ from densweep.engine.coding import YES_NO, Coding
 from densweep.engine.metrics import MINKOWSKI_FAMILY, SPHERICAL, WHITENED, Metric, check_on_sphere
 from densweep.errors import InputError
 from densweep.tables.columns import as_categories, as_numbers, is_basket, is_numeric
+from densweep.tables.preparing.scaling import center_and_spread, tamed
 from densweep.tables.preparing.selection import is_number
 from densweep.tables.preparing.wild_cells import Fences, is_wild, without_codes
 from densweep.tables.table import Table
-from densweep.tables.vectors.dense import as_vectors
+from densweep.tables.vectors.dense import as_vectors, gathered
 from densweep.tables.vectors.finding import Vectors
 from densweep.tables.vectors.reduction import Reduction, SavedReduction
 from densweep.tables.vectors.sparse import as_sparse
@@ -98,7 +99,7 @@ class Preparation:
         wild = self._wild_cells(values)
         if scale != "none":
             self._learn_scale(values, wild)
-        coded = self.coding.fit(self._scaled(_tamed(values, wild)))
+        coded = self.coding.fit(self._scaled(tamed(values, wild)))
         if wild:
             coded = self.coding.apply(self._scaled(values))
         counts = every_row[~is_used].isna().sum()
@@ -110,7 +111,8 @@ class Preparation:
 
     def apply(self, table: Table) -> tuple[np.ndarray, np.ndarray]:
         """The coded rows that have no missing value, and which of the table's rows they are."""
-        table = self._with_vectors_gathered(table)
+        if self.kinds == ["vector"] and not self.reduction:
+            table = gathered(table, self.columns[0], len(self.names))
         table.require(self.columns)
         values, is_used = self._read_rows(table)
         if not is_used.any():
@@ -143,14 +145,6 @@ class Preparation:
         if reduction := saved.get("reduction"):
             fields["reduction"] = Reduction.from_json(reduction)
         return Preparation(**fields)
-
-    def _with_vectors_gathered(self, table: Table) -> Table:
-        """New vectors may come as a bare array."""
-        names = [f"column_{at + 1}" for at in range(len(self.names))]
-        if self.kinds != ["vector"] or self.reduction or list(table.frame) != names:
-            return table
-        rows = list(np.column_stack([as_numbers(table, name) for name in names]))
-        return Table(pd.DataFrame({self.columns[0]: rows}), table.lines)
 
     def _read_rows(self, table: Table) -> tuple[pd.DataFrame, np.ndarray]:
         """All the rows, and which of them have the values that the metric needs."""
@@ -192,10 +186,9 @@ class Preparation:
             values = column.to_numpy()
         else:
             values = self.numbers(table, name)
-        cells = values.reshape(len(values), -1)
-        table.refuse(name, np.isinf(cells).any(axis=1), "but values must be finite")
+        table.refuse(name, np.isinf(values), "but values must be finite")
         if self.transform == "log1p":
-            table.refuse(name, (cells <= -1).any(axis=1), "but log1p needs values above -1")
+            table.refuse(name, values <= -1, "but log1p needs values above -1")
             return np.log1p(values, dtype=np.float64)
         return values
 
@@ -219,24 +212,16 @@ class Preparation:
         return {name: cells for name, cells in found.items() if cells.any()}
 
     def _learn_scale(self, values: pd.DataFrame, wild: dict[str, np.ndarray]) -> None:
-        scales = np.array(_center_and_spread(values.to_numpy(np.float64), self.scale))
+        scales = np.array(center_and_spread(values.to_numpy(np.float64), self.scale))
         for name, cells in wild.items():
             others = values[name].to_numpy()[~cells]
-            scales[:, values.columns.get_loc(name)] = _center_and_spread(others, self.scale)
+            scales[:, values.columns.get_loc(name)] = center_and_spread(others, self.scale)
         self.center, self.spread = scales.tolist()
 
     def _scaled(self, values: pd.DataFrame) -> Any:
         if self.kinds == ["basket"]:
             return [dict.fromkeys(items).keys() for items in values.iloc[:, 0]]  # sets, in order
         return (values.to_numpy() - self.center) / self.spread if self.center else values
-
-
-def _tamed(values: pd.DataFrame, wild: dict[str, np.ndarray]) -> pd.DataFrame:
-    """With each wild cell at its column's median, for the metrics that learn their own scale."""
-    tamed = values.copy(deep=False)
-    for name, cells in wild.items():
-        tamed[name] = values[name].mask(cells, values[name].median())
-    return tamed
 
 
 def _with_truth_values_like(known: list[Any], text: pd.Series) -> pd.Series:
@@ -250,14 +235,3 @@ def _kind(table: Table, name: str, metric: str) -> str:
         return "basket" if is_basket(table.frame[name]) else "answer"
     is_category = metric == "matching" or (metric == "gower" and not is_number(table, name))
     return "category" if is_category else "number"
-
-
-def _center_and_spread(values: np.ndarray, scale: str) -> tuple[np.ndarray, np.ndarray]:
-    # Dividing by a power of two changes no digit, and keeps the squares from overflowing.
-    unit = np.ldexp(1.0, np.frexp(np.abs(values).max(axis=0))[1] - 1)
-    in_units = values / unit
-    center, spread = in_units.mean(axis=0) * unit, in_units.std(axis=0) * unit
-    if scale == "robust":
-        low, center, high = np.quantile(values, [0.25, 0.5, 0.75], axis=0)
-        spread = np.where(high > low, high - low, spread)
-    return center, np.where(np.ptp(values, axis=0) > 0, spread, 1.0)

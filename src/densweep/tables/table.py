@@ -50,8 +50,8 @@ class Table:
         return found
 
     def refuse(self, column: str, is_bad: np.ndarray, problem: str) -> None:
-        """Name the first bad cell, if there is one."""
-        for row in np.flatnonzero(is_bad)[:1]:
+        """Name the first bad cell, if there is one. For vectors, `is_bad` has a row for each."""
+        for row in is_bad.nonzero()[0][:1]:
             raise InputError(
                 describe_cell(self.lines[row], column, self.frame[column].iloc[row], problem)
             )

@@ -8,6 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from densweep.errors import InputError
+from densweep.tables.columns import as_numbers
+from densweep.tables.header import column_names
 from densweep.tables.spelling import MISSING_TEXT
 from densweep.tables.table import Table
 
@@ -62,6 +64,14 @@ def as_vectors(table: Table, name: str, width: int) -> np.ndarray:
             )
         vectors[some] = values.to_numpy(zero_copy_only=False).reshape(-1, width)
     return vectors
+
+
+def gathered(table: Table, name: str, width: int) -> Table:
+    """A bare array of that width as one column of vectors. Any other table stays as it is."""
+    if list(table.frame) != column_names([""] * width):
+        return table
+    rows = list(np.column_stack([as_numbers(table, each) for each in table.frame]))
+    return Table(pd.DataFrame({name: rows}), table.lines)
 
 
 def _is_filled(cell: object) -> bool:
