@@ -1,4 +1,4 @@
-"""A sparse matrix is studied on its leading axes, and new rows are put on the same ones."""
+"""A sparse matrix is reduced to a few columns, and new rows are reduced in the same way."""
 
 import json
 
@@ -69,3 +69,10 @@ def test_what_cannot_be_studied_is_refused(tmp_path):
     for name in "plain.npz", "damaged.npz":
         with pytest.raises(InputError, match=r"cannot be read as \.npz"):
             read_table(tmp_path / name, ReadOptions())
+
+
+def test_rows_that_share_only_a_common_word_stay_apart():
+    rare = sparse.eye_array(2000, 5000, k=1, format="lil")
+    rare[:, 0] = 1
+    distances = cosine_distances(prepare(as_table(rare)).coded)
+    assert np.median(distances) == pytest.approx(0.5, abs=0.03)

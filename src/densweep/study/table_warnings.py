@@ -37,10 +37,10 @@ def of_ignored_scaling(
 def of_reduction(preparation: Preparation) -> Iterator[str]:
     if reduction := preparation.reduction:
         yield (
-            f"The {reduction.width:,} sparse columns were reduced to their "
-            f"{reduction.axes.shape[1]} leading axes (a truncated SVD), which hold "
-            f"{reduction.kept:.0%} of their sum of squares. All distances, and eps, are measured "
-            "on those axes. densweep.sweep and densweep.DBSCAN give exact distances."
+            f"The {reduction.width:,} sparse columns were reduced to {reduction.reduced_width}, so "
+            f"all distances are approximate. A truncated SVD holds {reduction.kept:.0%} of their "
+            "sum of squares, and the rest was hashed. If these are counts of words, weight them "
+            "by tf-idf first, or the groups may only show which common words a text has."
         )
 
 

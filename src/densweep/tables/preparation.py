@@ -91,7 +91,7 @@ class Preparation:
         if vectors and vectors.is_sparse:
             matrix = self._sparse(table, widths[columns[0]])
             self.reduction = Reduction.fit(matrix, are_directions=metric.name == "cosine")
-            self.widths = {columns[0]: self.reduction.axes.shape[1]}
+            self.widths = {columns[0]: self.reduction.reduced_width}
         every_row, is_used = self._read_rows(table)
         if not is_used.any():
             raise InputError(f"no row has a value in each of the columns {', '.join(columns)}")

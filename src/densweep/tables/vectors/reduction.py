@@ -1,6 +1,7 @@
-"""Sparse rows on their leading axes, by a truncated SVD as in latent semantic analysis.
+"""Sparse rows as a few hundred columns, since a study's tests and methods need full rows.
 
-A study's tests and methods need full rows, which a million columns of words would not allow.
+A truncated SVD gives the leading axes, and what lies off them is hashed into further columns.
+Without that remainder, short texts would collapse onto their commonest words, and look like groups.
 """
 
 from base64 import b64decode, b64encode
@@ -11,8 +12,8 @@ import numpy as np
 from densweep.engine.sampling import SEED
 from densweep.errors import InputError
 
-AXES = 100
-_MOST_COLUMNS = 30_000  # bounds the size of the model
+_AXES, _HASHED = 100, 156
+_MOST_COLUMNS = 10_000  # bounds the size of the model
 _STORED = np.dtype("<f2")
 
 
@@ -25,9 +26,13 @@ class SavedReduction(TypedDict):
 
 class Reduction(NamedTuple):
     width: int
-    columns: np.ndarray  # those that are read, ascending
+    columns: np.ndarray  # those on which the axes lie, ascending
     axes: np.ndarray  # a row for each of them, already rounded as it is stored
     kept: float  # the share of the rows' sum of squares that lies along the axes
+
+    @property
+    def reduced_width(self) -> int:
+        return self.axes.shape[1] + _HASHED
 
     @staticmethod
     def fit(matrix: Any, are_directions: bool) -> "Reduction":
@@ -44,13 +49,26 @@ class Reduction(NamedTuple):
         columns = np.sort(present[np.argsort(-squares, kind="stable")[:_MOST_COLUMNS]])
         some = _only(matrix, columns)
         with threadpool_limits(1, "blas"):
-            _, lengths, axes = randomized_svd(some, AXES, n_iter=4, random_state=SEED)
+            _, lengths, axes = randomized_svd(some, _AXES, n_iter=4, random_state=SEED)
         kept = float((lengths**2).sum() / squares.sum())
         return Reduction(matrix.shape[1], columns, axes.T.astype(_STORED), kept)
 
     def apply(self, matrix: Any) -> np.ndarray:
         """A row's result depends on that row alone."""
-        return _only(matrix, self.columns) @ self.axes.astype(np.float64)
+        from scipy import sparse
+
+        axes, entries = self.axes.astype(np.float64), matrix.tocoo()
+        on_axes = _only(matrix, self.columns) @ axes
+        places, signs = _hashed(entries.col)
+        hashed = sparse.coo_array(
+            (signs * entries.data, (entries.row, places)), (len(on_axes), _HASHED)
+        )
+        places, signs = _hashed(self.columns)
+        hashed_axes = np.zeros((_HASHED, axes.shape[1]))
+        np.add.at(hashed_axes, places, signs[:, None] * axes)
+        # Unlike BLAS, einsum rounds a row in the same way wherever it stands.
+        remainder = hashed.toarray() - np.einsum("ra,ha->rh", on_axes, hashed_axes)
+        return np.hstack([on_axes, remainder])
 
     def to_json(self) -> SavedReduction:
         columns, axes = self.columns.astype("<i8").tobytes(), self.axes.tobytes()
@@ -66,6 +84,14 @@ class Reduction(NamedTuple):
         columns = np.frombuffer(b64decode(saved["columns"]), "<i8")
         axes = np.frombuffer(b64decode(saved["axes"]), _STORED).reshape(len(columns), -1)
         return Reduction(saved["width"], columns, axes, saved["kept"])
+
+
+def _hashed(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A place and a sign for each column, which keep dot products right on average."""
+    from sklearn.utils import murmurhash3_32
+
+    hashes = murmurhash3_32(columns.astype(np.int32), positive=True)
+    return hashes // 2 % _HASHED, 1.0 - 2 * (hashes % 2)
 
 
 def _only(matrix: Any, columns: np.ndarray) -> Any:
