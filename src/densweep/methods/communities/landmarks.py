@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from densweep.density.copies import distinct_rows
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import euclidean
 from densweep.engine.pairs import space_of
@@ -17,7 +18,6 @@ from densweep.methods.partitioning.restarts import one_library_thread
 from densweep.methods.shared.checks import require_moderate, require_perceptible
 from densweep.methods.shared.engine_calls import distances_to
 from densweep.methods.shared.method import Data
-from densweep.stats.setting.sample import distinct_rows
 
 Result = TypeVar("Result")
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from densweep.density.copies import distinct_rows
 from densweep.engine.coding import Coding
 from densweep.engine.pairs import distances_from, space_of
 from densweep.engine.sampling import some_rows
 from densweep.engine.source import Source
 from densweep.engine.workers import Workers
 from densweep.stats.describing.profiles import Members
-from densweep.stats.setting.sample import distinct_rows
 
 _CANDIDATES, _JUDGES = 400, 100  # rows of a cluster
 
