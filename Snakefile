@@ -32,6 +32,7 @@ rule all:
     default_target: True
     input:
         PLAN.results(),
+        *map(places_of, PLAN.enabled),
 
 
 rule lesson:

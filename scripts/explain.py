@@ -11,9 +11,15 @@ from densweep.tables.write import write_csv
 
 
 def main(
-    table: Path, prepared: Path, grouping: Path, clusters: Path, segments: Path, explanation: Path
+    table: Path,
+    prepared: Path,
+    grouping: Path,
+    show: list[str],
+    clusters: Path,
+    segments: Path,
+    explanation: Path,
 ) -> None:
-    described = explain(Table.load(table), load(Prepared, prepared), load(Grouping, grouping))
+    described = explain(Table.load(table), load(Prepared, prepared), load(Grouping, grouping), show)
     write_csv(described.clusters, clusters)
     write_csv(described.segments, segments)
     save(described.explanation, explanation)

@@ -34,6 +34,13 @@ def test_the_example_of_a_study_runs(tmp_path, monkeypatch):
     assert run_example("docs/notebook.md")["labelled"]["cluster"].max() == 2
 
 
+def test_the_example_of_places_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    stays = run_example("docs/places.md")["stays"]
+    assert stays["name"].tolist() == ["Mill Lane", "Dock Road", "Mill Lane"] * 2
+    assert (tmp_path / "out/clusters.geojson").exists()
+
+
 def test_the_example_of_the_methods_runs():
     assert run_example("docs/methods.md")["tree"].clusters == 3
 

@@ -11,9 +11,9 @@ from densweep.pipeline import hooks
 from densweep.pipeline.digests import code_digest
 from densweep.pipeline.jobs.command import job_command
 from densweep.pipeline.needs import Cost
-from densweep.pipeline.plan import CHECKSUM, Plan
+from densweep.pipeline.plan import CHECKSUM, RECORD, Plan
 from densweep.pipeline.snakemake_internals import module_prefix
-from densweep.study.layout import FIGURE_FORMATS, SWEEP_FIGURES
+from densweep.study.layout import FIGURE_FORMATS, PLACES, SWEEP_FIGURES
 
 try:
     PLAN = Plan(config, module_prefix(workflow))
@@ -68,6 +68,7 @@ def option(read):
 SEED = option(lambda study: study.seed)
 SEEDING = option(lambda study: study.seeding)
 VARIANTS = option(lambda study: study.variants)
+SHOW = option(lambda study: getattr(study, "show", []))
 FOCUS = option(lambda study: study.setting_in_focus)
 
 
@@ -134,6 +135,17 @@ def source_of_tested_grid(wildcards):
     """A rule whose params come from a checkpoint must list it among its inputs."""
     is_derived = wildcards.test == "dependence" and not PLAN.given_grid(wildcards.study)
     return checkpoints.choose.get(study=wildcards.study).output if is_derived else []
+
+
+def places_of(study):
+    """Where the table's columns decide whether it is a map, this waits for the checkpoint."""
+
+    def files(wildcards):
+        if PLAN.is_metric_open(study):
+            checkpoints.choose.get(study=study)
+        return f"{study}/{PLACES}" if PLAN.is_map(study) else []
+
+    return files
 
 
 def draw_files(wildcards, batches):

@@ -19,7 +19,7 @@ rule pick_shown:
     resources:
         **needs(400, cell=100),
     params:
-        show=option(lambda study: study.show),
+        show=SHOW,
     shell:
         job("pick_shown", input="table", output="texts", params="show")
 

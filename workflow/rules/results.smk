@@ -122,8 +122,37 @@ rule explain:
         SHELL
     resources:
         **needs(600, row=200, cell=80),
+    params:
+        show=SHOW,
     shell:
-        job("explain", input="table prepared grouping", output="clusters segments explanation")
+        job(
+            "explain",
+            input="table prepared grouping",
+            output="clusters segments explanation",
+            params="show",
+        )
+
+
+rule outline_places:
+    """On a map, each cluster as a feature for a GIS."""
+    input:
+        table=TABLE,
+        prepared=PREPARED,
+        grouping=GROUPING,
+    output:
+        places="{study}/" + PLACES,
+    log:
+        "{study}/steps/logs/outline_places.log",
+    group:
+        "results"
+    conda:
+        SHELL
+    resources:
+        **needs(600, row=200, cell=80),
+    params:
+        show=SHOW,
+    shell:
+        job("outline_places", input="table prepared grouping", output="places", params="show")
 
 
 rule summarize:

@@ -2,7 +2,6 @@
 
 TABLE = "{study}/steps/table.parquet"
 PREPARED = "{study}/steps/prepared.npz"
-RECORD = "{study}/steps/preparation.json"
 
 
 rule read_table:

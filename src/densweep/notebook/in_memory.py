@@ -33,6 +33,7 @@ from densweep.report.page.exploring import explorer_json, shown_texts
 from densweep.report.page.render import render_report
 from densweep.report.wording import distance_unit
 from densweep.study import layout
+from densweep.study.events.descriptions import write_places
 from densweep.study.labels import label_columns
 from densweep.study.model import Model
 from densweep.study.options import TableOptions
@@ -97,6 +98,10 @@ class StudyInMemory(Study):
             "segments.csv": partial(write_csv, found.described.segments),
             "sweep.csv": partial(write_rows, self._sweep),
         }
+        if found.prepared.is_map:
+            files[layout.PLACES] = partial(
+                write_places, self._table, found.prepared, found.grouping, self._options.show
+            )
         if dependence := found.findings.dependence:
             files["dependence.csv"] = partial(write_rows, dependence["cells"])
         for name, frame in zip(layout.COMPARISON_FILES, found.method_tables or (), strict=False):

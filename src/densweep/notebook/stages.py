@@ -61,7 +61,7 @@ def run_stages(table: Table, options: TableOptions) -> Results:
         cut = cut_at(search, decision["shown"])
         grouping = group_rows(prepared, search, cut, decision, options.wishes, seed)
         outliers = find_outliers(table, prepared)
-        described = explain(table, prepared, grouping)
+        described = explain(table, prepared, grouping, options.show)
 
         begin("Checking")
         baseline = noise_baseline(index, cut, options.seeding)

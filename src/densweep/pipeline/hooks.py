@@ -36,8 +36,9 @@ def after_success(plan: Plan) -> None:
     """Remove what earlier runs wrote, and no longer holds."""
     for study in plan.enabled:
         folder = Path(plan.prefix + study)
+        wanted = [*plan[study].result_names, *([layout.PLACES] if plan.is_map(study) else [])]
         for name in layout.every_result_name(is_lesson=study == plan.lesson):
-            if name not in plan[study].result_names:
+            if name not in wanted:
                 (folder / name).unlink(missing_ok=True)
         _remove_outdated_cells(folder)
         _remove_former_steps(folder)

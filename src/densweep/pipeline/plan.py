@@ -16,6 +16,7 @@ from densweep.study.results import GridValues
 from densweep.tables.size import Size, size_of
 
 CHECKSUM = "{study}/steps/checksum.json"
+RECORD = "{study}/steps/preparation.json"
 _BATCH = 25  # replicates in one job
 _BUNDLE = 8  # batches in one submission to a cluster
 _MOST_THREADS = 16
@@ -39,6 +40,18 @@ class Plan:
 
     def results(self) -> list[str]:
         return [f"{study}/{name}" for study in self.enabled for name in self[study].result_names]
+
+    def is_metric_open(self, study: str) -> bool:
+        """Whether the table's columns decide the metric."""
+        return isinstance(entry := self[study], TableEntry) and entry.metric is None
+
+    def is_map(self, study: str) -> bool:
+        """If the metric is open, this holds only once the table is prepared."""
+        if not self.is_metric_open(study):
+            return getattr(self[study], "metric", None) == "geographic"
+        record = Path(RECORD.format(study=study))
+        saved = json.loads(record.read_bytes())["preparation"] if record.exists() else None
+        return saved is not None and saved["coding"]["metric"][0] == "geographic"
 
     def source(self, study: str) -> Path:
         return self.config.tables[self.names[study]].path

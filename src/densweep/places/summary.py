@@ -30,7 +30,7 @@ def describe_places(
         counted = np.where(totals[place] > 0, weights[rows], 1.0)
     places = places.assign(**_circles(place, coordinates[rows], counted))
     if times is not None:
-        places = places.assign(**_periods(place, as_times(times).iloc[rows]))
+        places = places.assign(**describe_periods(place, as_times(times).iloc[rows]))
     for name, column in () if shown is None else shown.items():
         places[f"commonest_{name}"] = _commonest(place, column.iloc[rows], counted)
     return places
@@ -52,7 +52,7 @@ def _circles(
     return {"latitude": latitude, "longitude": longitude, "radius_m": radius}
 
 
-def _periods(place: np.ndarray, times: pd.Series) -> dict[str, pd.Series]:
+def describe_periods(place: np.ndarray, times: pd.Series) -> dict[str, pd.Series]:
     """Times that are plain numbers have a duration in their own unit."""
     grouped = times.groupby(place)
     first, last = grouped.min(), grouped.max()

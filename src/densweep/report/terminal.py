@@ -3,7 +3,9 @@
 import re
 from collections.abc import Collection, Iterator
 
+from densweep.engine.coordinates import latitude_first
 from densweep.report import wording
+from densweep.report.page.command import commands
 from densweep.report.wording import count
 from densweep.study.phrases import some_of
 from densweep.study.results import RivalSummary, Summary
@@ -18,7 +20,9 @@ def terminal_lines(summary: Summary) -> list[str]:
         *_answer(summary),
         wording.recommendation(summary),
         *_eps_with_unit(summary),
+        *wording.context_rules(summary["configuration"]),
         _clustered(summary),
+        *_offer_of_a_map(summary),
         *_unusual(summary),
         *(f"Warning: {each}" for each in summary["warnings"]),
     ]
@@ -38,7 +42,7 @@ def _answer(summary: Summary) -> Iterator[str]:
     """A summary of an earlier release has none."""
     if not (answer := summary.get("answer")):
         return
-    yield f"Answer: {wording.groups_found(answer)}. {answer['why']}"
+    yield f"Answer: {wording.groups_found(answer, summary['metric'])}. {answer['why']}"
     if alternative := answer["alternative"]:
         yield f"Also well supported: {_rival(alternative)}."
     if answer["runners_up"]:
@@ -69,8 +73,27 @@ def _eps_with_unit(summary: Summary) -> list[str]:
     unit = wording.unit_of(summary["metric"], summary["scale"])
     is_measure = unit.endswith("distance") or summary["metric"] == "matching"
     amount = f"a {unit} of {cell['eps']}" if is_measure else f"{cell['eps']} {unit}"
+    if summary["metric"] == "geographic":
+        amount = wording.radius(cell["eps"], "geographic")
     logged = ", after taking log(1 + x)" if summary["transform"] == "log1p" else ""
     return [f"Rows are neighbours within eps, which is {amount}{logged}."]
+
+
+def _offer_of_a_map(summary: Summary) -> Iterator[str]:
+    """Columns named x and y need not be on the globe, so only a latitude earns the offer."""
+    names, given = summary["columns"]["used"], summary["configuration"]
+    pair = [names[at] for at in latitude_first(names) or ()]
+    is_open = given.get("metric") is None and summary["metric"] != "geographic"
+    if (
+        is_open
+        and pair
+        and "lat" in pair[0].lower()
+        and "lon" in pair[1].lower().replace("lng", "lon")
+    ):
+        for_places = {"metric": "geographic", "columns": pair, "transform": "none"}
+        rescaled = dict.fromkeys(["eps", "focus", "scale"])
+        command = commands(given | for_places | rescaled, "places").repeat
+        yield f"To find places by {pair[0]!r} and {pair[1]!r} alone: {command}"
 
 
 def _clustered(summary: Summary) -> str:

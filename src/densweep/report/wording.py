@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from densweep.places.units import show_length
 from densweep.stats.significance.replicates import LEVEL
 from densweep.study.phrases import some_of
 from densweep.study.results import (
     AnswerSummary,
     ClassCounts,
     Comparison,
+    Configuration,
     Outcome,
     RivalSummary,
     Setting,
@@ -55,8 +57,12 @@ def listed(items: list[str]) -> str:
     return some_of(items, most=len(items))
 
 
-def setting(cell: Setting) -> str:
-    return f"eps {cell['eps']}, MinPts {cell['min_pts']}"
+def radius(eps: float, metric: str) -> str:
+    return show_length(eps) if metric == "geographic" else str(eps)
+
+
+def setting(cell: Setting, metric: str = "") -> str:
+    return f"eps {radius(cell['eps'], metric)}, MinPts {cell['min_pts']}"
 
 
 def outcome(cell: Outcome) -> str:
@@ -80,6 +86,20 @@ def unit_of(metric: str, scale: str) -> str:
     by_scale = {"standard": "standard deviations", "robust": "interquartile ranges"}
     unit = by_metric.get(metric) or by_scale.get(scale, "units of the columns")
     return f"squared {unit}" if metric == "sqeuclidean" else unit
+
+
+def context_rules(configuration: Configuration) -> list[str]:
+    """How `by`, `time` and `weight` change who is a neighbour."""
+    rules = []
+    if by := configuration.get("by"):
+        rules.append(f"Neighbours must have the same {listed(list(map(repr, by)))}.")
+    if time := configuration.get("time"):
+        window = configuration["window"]
+        length = window if isinstance(window, str) else f"{window:.12g}"
+        rules.append(f"Neighbours must lie within {length} of each other in {time!r}.")
+    if weight := configuration.get("weight"):
+        rules.append(f"A row counts as many times as {weight!r} says.")
+    return rules
 
 
 def shape_of_groups(test: Significance) -> str:
@@ -117,17 +137,19 @@ def verdict(summary: Summary) -> str:
 def recommendation(summary: Summary) -> str:
     tried = f"{count(summary['settings_tried'], 'setting')} tried"
     if best := summary["recommended"]:
-        return f"Recommended: DBSCAN at {setting(best)}, with {outcome(best)} ({tried})."
+        at = setting(best, summary["metric"])
+        return f"Recommended: DBSCAN at {at}, with {outcome(best)} ({tried})."
     why = "" if summary["verdict"] else ": the rows look like one mass"
     return f"No setting of DBSCAN is recommended{why} ({tried})."
 
 
-def groups_found(answer: AnswerSummary) -> str:
+def groups_found(answer: AnswerSummary, metric: str = "") -> str:
     if has_only_segments(answer):
         return f"one group, cut into {count(answer['segments'], 'segment')} for convenience"
     found = f"{count(answer['clusters'], 'cluster')} by {answer['title']}"
     if answer["method"] == "dbscan":
-        found += f" at eps {answer['parameters']['eps']}, MinPts {answer['parameters']['min_pts']}"
+        eps = radius(answer["parameters"]["eps"], metric)
+        found += f" at eps {eps}, MinPts {answer['parameters']['min_pts']}"
     return f"{found}, with {count(answer['noise'], 'noise row')}" if answer["noise"] else found
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from densweep.answer.checks import check_answer
 from densweep.answer.result import Answer
 from densweep.engine.linking.index import Index
-from densweep.engine.source import search_source
 from densweep.lesson.stream import MARKING, permutation
 from densweep.stats.significance.baseline import NEIGHBOR, Baseline, random_marking
 from densweep.stats.stability import cluster_stability, holdout, split_holdout
@@ -15,7 +14,7 @@ from densweep.study.comparing.results import method_data
 from densweep.study.grouping import Grouping
 from densweep.study.prepare import Prepared
 from densweep.study.results import HoldoutResult, Seeding, Stability
-from densweep.study.search import Cut, neighbor_distances
+from densweep.study.search import Cut, neighbor_distances, real_variant
 from densweep.tables.table import Table
 
 
@@ -35,7 +34,7 @@ def check_stability(
     if setting is None:
         return _of_another_method(prepared, grouping, seed)
     rows, coding = prepared.coded, prepared.preparation.coding
-    source, held = search_source(rows, coding), None
+    source, held = real_variant(prepared).source, None
     if validation is not None:
         new, _ = prepared.preparation.apply(validation)
         is_new = np.arange(len(new) + len(rows)) < len(new)
@@ -50,6 +49,7 @@ def check_stability(
 
 
 def _of_another_method(prepared: Prepared, grouping: Grouping, seed: int) -> Stability:
+    assert grouping.placer
     summary, segments = grouping.answer, grouping.rows.segments[prepared.is_tame]
     answer = Answer(
         summary["method"],

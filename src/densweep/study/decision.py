@@ -2,12 +2,24 @@
 
 from collections.abc import Sequence
 
+from densweep.engine.metrics import Points
 from densweep.engine.search import Search
 from densweep.stats.setting.recommend import Recommendation, choose
+from densweep.study.events.setting import shortlist_lasting, shortlist_repeated
 from densweep.study.results import Decision, Recommended, Setting, Shortlist, TestResult
 
 
 def shortlist_settings(
+    search: Search, eps: Sequence[float] | None, min_pts: Sequence[int] | None
+) -> Shortlist:
+    if isinstance(search.source, Points) and search.source.stamps is not None:
+        return shortlist_lasting(search, eps, min_pts)
+    if isinstance(search.source, Points) and search.source.weights is not None:
+        return shortlist_repeated(_shortlist, search, eps, min_pts)
+    return _shortlist(search, eps, min_pts)
+
+
+def _shortlist(
     search: Search, eps: Sequence[float] | None, min_pts: Sequence[int] | None
 ) -> Shortlist:
     """Among the given values; or among all, if none of those gives two clusters."""

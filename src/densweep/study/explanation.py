@@ -1,16 +1,17 @@
 """What each cluster and each segment is, for their tables and for the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 import pandas as pd
 
 from densweep.errors import InputError
-from densweep.stats.describing.explain import MOST_EXPLAINED, explain_clusters
+from densweep.stats.describing.explain import MOST_EXPLAINED
 from densweep.stats.overlap import adjusted_rand
 from densweep.stats.significance.time_order import follows_time
 from densweep.study.comparing.scores import UNKNOWN
+from densweep.study.events.descriptions import Describer
 from densweep.study.grouping import Grouping
 from densweep.study.level_warnings import level_warnings
 from densweep.study.prepare import Prepared
@@ -25,23 +26,29 @@ _MOST_CLASSES = 5  # named for each cluster
 class Described(NamedTuple):
     clusters: pd.DataFrame
     segments: pd.DataFrame
+    ranks = shown.get("rows", shown["size"]).rank(method="first", ascending=False) - 1
     explanation: Explanation
 
 
-def explain(table: Table, prepared: Prepared, grouping: Grouping) -> Described:
+def explain(
+    table: Table, prepared: Prepared, grouping: Grouping, show: Sequence[str] = ()
+) -> Described:
     """The page describes the clusters, or the segments if there are none."""
     preparation, record, rows = prepared.preparation, prepared.record, grouping.rows
     frame, clustered = describing_columns(
         table, preparation, record["describing"], record["truth"], prepared.is_used
     )
-    segments = shown = explain_clusters(frame, clustered, rows.segments)
+    describer = Describer(table, prepared, show)
+    segments = shown = describer.explain(frame, clustered, rows.segments)
     if grouping.is_finding and grouping.answer["noise"]:
-        shown = explain_clusters(frame, clustered, rows.labels)
+        shown = describer.explain(frame, clustered, rows.labels)
     largest = shown.nlargest(MOST_EXPLAINED, "size")
     explanation: Explanation = {
         "answer": grouping.answer,
         "setting": grouping.setting,
         "largest": largest.loc[:, :"rule_recall"].to_dict("records"),
+        "ranks": ranks[largest.index].astype(int).tolist(),
+        "names": largest["name"].tolist() if "name" in largest else [],
         "typical": {
             name: largest[f"typical_{name}"].astype(object).fillna("").tolist()
             for name in ([] if preparation.kinds == ["basket"] else clustered)
@@ -89,6 +96,8 @@ def _level_warnings(prepared: Prepared, grouping: Grouping) -> list[str]:
 
 def _time_warnings(table: Table, prepared: Prepared, grouping: Grouping) -> Iterator[str]:
     """Of the dates that were not clustered, the first that the clusters follow."""
+    if prepared.context and prepared.context.columns.time:
+        return  # they are meant to
     for name in prepared.record["columns"]["left_out"]:
         if is_time(table.frame[name]):
             with suppress(InputError):  # dates such as 01/02/2026 have no certain order

@@ -17,9 +17,10 @@ from densweep.methods.shared.registry import method_named
 from densweep.methods.voting.labeller import Labeller, place
 from densweep.stats.steadiness import steadiness
 from densweep.study.comparing.results import method_data
+from densweep.study.events.segments import segments_within_groups
 from densweep.study.prepare import Prepared
 from densweep.study.results import AnswerSummary, Decision, RivalSummary, Setting, Wishes
-from densweep.study.search import Cut
+from densweep.study.search import Cut, real_variant
 
 
 class Placed(NamedTuple):
@@ -60,7 +61,7 @@ class Grouping(NamedTuple):
     setting: Setting | None  # if the answer is DBSCAN's
     is_finding: bool  # if not, the rows are one cluster, and only have segments
     rows: Placed
-    placer: Placer
+    placer: Placer | None  # None where groups or times keep rows apart
 
     @property
     def labels(self) -> np.ndarray:
@@ -72,6 +73,8 @@ def group_rows(
     prepared: Prepared, search: Search, cut: Cut, decision: Decision, wishes: Wishes, seed: int
 ) -> Grouping:
     """`cut` is DBSCAN at the shown setting. What the user asks for wins over the verdict."""
+    if prepared.keeps_rows_apart:
+        return _within_groups(prepared, search, cut, wishes["why_dbscan"])
     data = method_data(prepared, seed)
     answer = _answer(data, cut.labels[prepared.is_tame], decision, wishes)
     placer = Placer.of(answer.labeller, data)
@@ -85,6 +88,28 @@ def group_rows(
         rows = _by_certainty(answer.labels, answer.segments, answer.steadiness)
     is_finding = not answer.is_convenience or (wishes["use"] == BEST and bool(wishes["k"]))
     return Grouping(_summary(answer, rows, is_finding), setting, is_finding, rows, placer)
+
+
+def _within_groups(prepared: Prepared, search: Search, cut: Cut, why: str) -> Grouping:
+    """No other grouping would keep to the groups and times, so DBSCAN's stands as it is."""
+    table, coding = real_variant(prepared).in_context
+    found, setting = Labelling(cut.labels, cut.is_core), cut.setting
+    segments = segments_within_groups(table, cut.labels, table, found, coding)
+    rows = Placed(cut.labels, segments, cut.is_core, steadiness(search, **setting))
+    clusters = int(cut.labels.max()) + 1
+    answer: AnswerSummary = {
+        "method": "dbscan",
+        "title": method_named("dbscan").title,
+        "parameters": dict(setting),
+        "clusters": clusters,
+        "noise": int(np.count_nonzero(cut.labels == NOISE)),
+        "segments": clusters,
+        "why": why,
+        "is_convenience": False,
+        "runners_up": [],
+        "alternative": None,
+    }
+    return Grouping(answer, setting, True, rows, None)
 
 
 def _answer(data: Data, labels: np.ndarray, decision: Decision, wishes: Wishes) -> Answer:

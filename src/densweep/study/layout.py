@@ -7,6 +7,7 @@ STEPS = "steps"  # everything in here is an intermediate file or a log
 RINGS = "rings"  # the folder, within the lesson's, in which the methods are compared on its rings
 FIGURE_FORMATS = ("png", "svg")
 CELLS = "cells/*/eps_*/min_pts_*.npy"
+PLACES = "clusters.geojson"  # only a map has it, which may be known only once the table is read
 
 SWEEP_FIGURES = ("clusters", "sweep", "k_distance", "noise_baseline")
 # A figure is drawn if one of its methods is compared.
@@ -35,7 +36,7 @@ def figure_names(is_lesson: bool, is_tested: bool, methods: Collection[str]) -> 
 
 
 def result_names(is_lesson: bool, is_tested: bool, methods: Collection[str]) -> list[str]:
-    """Every file of such a study, but for its cells and its steps."""
+    """Every file of such a study, but for its cells, its steps and its places."""
     compared = COMPARISON_FILES if methods else ()
     of_the_lesson = ["lesson.json", "subscribers.parquet", *(f"{RINGS}/{n}" for n in compared)]
     figures = figure_names(is_lesson, is_tested, methods)
@@ -48,7 +49,7 @@ def result_names(is_lesson: bool, is_tested: bool, methods: Collection[str]) -> 
 
 
 def every_result_name(is_lesson: bool) -> list[str]:
-    return result_names(is_lesson, True, _EVERY_METHOD)
+    return [*result_names(is_lesson, True, _EVERY_METHOD), PLACES]
 
 
 def cell_name(variant: str, eps: float, min_pts: int) -> str:

@@ -3,7 +3,9 @@
 import codecs
 import csv
 import math
+import re
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -19,6 +21,7 @@ from pydantic import (
     model_validator,
 )
 
+from densweep.engine.inputs.durations import parse_duration
 from densweep.engine.metrics import NAMES, Metric
 from densweep.engine.settings import (
     MOST_REPLICATES,
@@ -29,6 +32,7 @@ from densweep.engine.settings import (
 from densweep.errors import InputError, unknown_name
 from densweep.lesson.subscribers import MEASURES
 from densweep.methods.shared.registry import NAMES as METHOD_NAMES
+from densweep.places.units import parse_length, show_duration
 from densweep.study import layout
 from densweep.study.comparing.choice import Methods, Parameters, checked_methods, compared
 from densweep.study.results import Configuration, Seeding, Setting, Wishes
@@ -43,6 +47,9 @@ READING_KEYS = (
     "baskets",
     "missing",
 )
+
+_CONTEXT_KEYS = ("by", "time", "weight")
+_LENGTH_UNIT = re.compile(r"[\d.]\s*k?m\b", re.IGNORECASE)
 
 _USUAL_EPS, _USUAL_MIN_PTS = range(6), range(3)  # as many as a derived grid has
 
@@ -63,7 +70,28 @@ def _names_or_none(given: Any) -> Any:
     return None if given is None else _as_list(given)
 
 
-EpsList = Annotated[tuple[float, ...], BeforeValidator(_as_list), AfterValidator(eps_values)]
+def _in_kilometres(given: Any) -> Any:
+    return parse_length(given) if isinstance(given, str) and _LENGTH_UNIT.search(given) else given
+
+
+def _checked_window(given: Any) -> float | str | None:
+    """A plain number is in the unit of the times, which are then numbers too."""
+    if given is None:
+        return None
+    try:
+        length = float(str(given))
+    except ValueError:
+        is_typed = isinstance(given, timedelta)
+        text = show_duration(given) if is_typed and given >= timedelta(0) else str(given)
+        parse_duration(text)
+        return text
+    if not 0 <= length < math.inf:
+        raise ValueError(f"should be finite and at least 0, not {given!r}")
+    return length
+
+
+Radius = Annotated[float, BeforeValidator(_in_kilometres)]
+EpsList = Annotated[tuple[Radius, ...], BeforeValidator(_as_list), AfterValidator(eps_values)]
 MinPtsList = Annotated[tuple[int, ...], BeforeValidator(_as_list), AfterValidator(min_pts_values)]
 Names = Annotated[list[str], BeforeValidator(_as_list)]
 
@@ -85,7 +113,7 @@ Model = TypeVar("Model", bound=Section)
 
 
 class Focus(Section):
-    eps: Annotated[float, AfterValidator(lambda eps: eps_values(eps)[0])]
+    eps: Annotated[Radius, AfterValidator(lambda eps: eps_values(eps)[0])]
     min_pts: Annotated[int, AfterValidator(lambda min_pts: min_pts_values(min_pts)[0])]
 
 
@@ -98,7 +126,9 @@ class Options(Section):
     """What the lesson and a user's table have in common."""
 
     eps: EpsList | None = Field(
-        default=None, description="Radii to try. Default: chosen from the data."
+        default=None,
+        description="Radii to try. For places they may have a unit, as in 200m or 1.5km. "
+        "Default: chosen from the data.",
     )
     min_pts: MinPtsList | None = Field(
         default=None, description="MinPts values to try. Default: chosen from the data."
@@ -123,6 +153,17 @@ class Options(Section):
         description="The number of groups, for the answer and for the methods that take one. "
         "Default: chosen from the data.",
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lengths_mean_places(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        if not _LENGTH_UNIT.search(f"{given.get('eps')} {given.get('focus')}"):
+            return given
+        if "metric" not in cls.model_fields or given.get("metric") not in (None, "geographic"):
+            raise ValueError("an eps in m or km needs the geographic metric")
+        return given | {"metric": "geographic"}
 
     @field_validator("focus", mode="before")
     @classmethod
@@ -206,6 +247,14 @@ class TableOptions(Options):
         description="The columns to cluster. Default: the numeric measurements.",
     )
     exclude: Names = Field(default=[], description="Columns not to cluster.")
+    by: Names = Field(default=[], description="Columns whose groups are clustered apart.")
+    time: str | None = Field(default=None, description="A column of times. It needs a window.")
+    window: Annotated[float | str | None, BeforeValidator(_checked_window)] = Field(
+        default=None, description="The longest time between two neighbours, such as 30min."
+    )
+    weight: str | None = Field(
+        default=None, description="A column that says how many times each row counts."
+    )
     truth: str | None = Field(
         default=None, description="A column of known classes, to score each method against."
     )
@@ -283,6 +332,25 @@ class TableOptions(Options):
         Metric.named("minkowski", self.p)
         return self
 
+    @model_validator(mode="after")
+    def _check_context(self) -> Self:
+        if bool(self.time) != (self.window is not None):
+            raise ValueError("`time` and `window` go together: give both, or neither")
+        if (key := self._context_key) and self.use not in ("best", "dbscan"):
+            raise ValueError(f"only DBSCAN can honour `{key}`, but `use` is {self.use}")
+        if key and self.metric == "precomputed":
+            raise ValueError(f"`{key}` needs the rows themselves, not precomputed distances")
+        return self
+
+    @property
+    def _context_key(self) -> str | None:
+        return next((key for key in _CONTEXT_KEYS if getattr(self, key)), None)
+
+    @property
+    def compared(self) -> dict[str, Parameters]:
+        """No other method knows groups, times or weights, so each must then be named."""
+        return {} if self._context_key and self.methods == "all" else super().compared
+
     @property
     def variants(self) -> list[str]:
         """Distances have no columns to shuffle."""
@@ -294,6 +362,8 @@ class TableOptions(Options):
         given = [key for key in ("focus", "eps", "min_pts") if getattr(self, key)]
         if self.use != "best":
             use, why = self.use, "You asked for it."
+        elif key := self._context_key:
+            use, why = "dbscan", f"You set `{key}`, which only DBSCAN can honour."
         elif given:
             use, why = "dbscan", f"You set `{given[0]}`, which asks for DBSCAN."
         elif not (self.compared or self.k):
@@ -321,7 +391,7 @@ class TableOptions(Options):
 
     def preparing(self) -> dict[str, Any]:
         keys = {"columns", "exclude", "truth", "describe", "metric", "p", "scale", "transform"}
-        return self.model_dump(include=keys)
+        return self.model_dump(include={*keys, *_CONTEXT_KEYS, "window"})
 
 
 def checked(

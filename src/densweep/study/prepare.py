@@ -9,10 +9,12 @@ from densweep.engine.metrics import Metric
 from densweep.errors import InputError
 from densweep.stats.levels import STEPS_ARE_DISTANCES, columns_to_drop
 from densweep.study import table_warnings as warn
+from densweep.study.events.context import ContextColumns, RowContext
+from densweep.study.events.scaling import fit_in_context, is_weightless, weightless_warnings
 from densweep.study.results import ColumnChoice, RowCounts
 from densweep.tables.columns import as_categories
 from densweep.tables.header import tidy_name
-from densweep.tables.preparation import Preparation, SavedPreparation
+from densweep.tables.preparation import Fitted, Preparation, SavedPreparation
 from densweep.tables.preparing.selection import Selection, select_columns
 from densweep.tables.table import Table
 
@@ -33,6 +35,19 @@ class Prepared(NamedTuple):
     is_used: np.ndarray
     truth: np.ndarray  # a code for each used row, or -1; empty if no column holds the truth
     record: Record
+    context: RowContext | None = None  # with `by`, `time` or `weight`
+
+    @property
+    def weights(self) -> np.ndarray | None:
+        return self.context.weights if self.context else None
+
+    @property
+    def keeps_rows_apart(self) -> bool:
+        return self.context is not None and self.context.columns.keeps_rows_apart
+
+    @property
+    def is_map(self) -> bool:
+        return self.preparation.coding.metric.name == "geographic"
 
     @property
     def is_tame(self) -> np.ndarray:
@@ -49,7 +64,8 @@ class Prepared(NamedTuple):
         is_used[self.is_used] = is_tame
         truth = self.truth[is_tame] if self.truth.size else self.truth
         record: Record = {**self.record, "wild_rows": []}
-        return Prepared(self.preparation, self.coded[is_tame], is_used, truth, record)
+        context = self.context.take(is_tame) if self.context else None
+        return Prepared(self.preparation, self.coded[is_tame], is_used, truth, record, context)
 
 
 def prepare(
@@ -62,16 +78,31 @@ def prepare(
     scale: str | None = None,
     transform: str = "none",
     describe: Sequence[str] | None = None,
+    by: Sequence[str] = (),
+    time: str | None = None,
+    window: float | str | None = None,
+    weight: str | None = None,
 ) -> Prepared:
     """`describe` names the unclustered columns that may describe clusters; by default, all."""
+    named = ContextColumns(list(by), time, window, weight)
+    reasons = named.reasons()
+    cells = named.read(table) if reasons else None
+    for name in sorted(reasons.keys() & table.require(columns or [])):
+        raise InputError(f"{name!r} cannot be among the `columns` ({reasons[name]})")
     selection = select_columns(
-        table, metric and Metric.named(metric, p).name, columns, exclude, truth
+        table, metric and Metric.named(metric, p).name, columns, [*exclude, *reasons], truth
     )
+    selection.left_out |= reasons
+    selection.unfit |= reasons if describe is None else {}
     chosen = Metric.named(selection.metric, p)
     levels = {} if columns or selection.vectors else _drop_coded_columns(table, selection, chosen)
-    fitted = Preparation.fit(
-        table, selection.used, chosen, scale, transform, selection.fences, selection.vectors
-    )
+
+    def fit(rows: Table) -> Fitted:
+        return Preparation.fit(
+            rows, selection.used, chosen, scale, transform, selection.fences, selection.vectors
+        )
+
+    fitted = fit_in_context(fit, table, cells) if cells else fit(table)
     preparation, coded, is_used = fitted.preparation, fitted.coded, fitted.is_used
     left_out = {
         name: selection.left_out[name] for name in table.frame if name in selection.left_out
@@ -91,10 +122,12 @@ def prepare(
             *warn.of_spellings(preparation),
             *warn.of_missing_codes(table, selection.fences),
             *warn.of_wild_cells(table, np.flatnonzero(is_used), fitted.wild_rows),
-            *warn.of_excluded_rows(is_used, fitted.gaps),
+            *warn.of_excluded_rows(is_used | is_weightless(cells), fitted.gaps),
+            *weightless_warnings(cells),
         ],
     }
-    return Prepared(preparation, coded, is_used, _classes(table, truth, is_used), record)
+    context = RowContext.fit(named, cells, is_used) if cells else None
+    return Prepared(preparation, coded, is_used, _classes(table, truth, is_used), record, context)
 
 
 def _drop_coded_columns(table: Table, selection: Selection, metric: Metric) -> dict[str, int]:

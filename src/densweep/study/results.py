@@ -100,7 +100,7 @@ class Stability(TypedDict):
 
 class DescribedCluster(TypedDict):
     cluster: int
-    size: int
+    size: float  # its rows, or their weight
     share: float
     traits: str
     rule: str
@@ -154,6 +154,8 @@ class Explanation(TypedDict):
     answer: AnswerSummary
     setting: Setting | None  # if the answer is DBSCAN's
     largest: list[DescribedCluster]
+    ranks: list[int]  # of each of `largest` by its rows, which decide its colour, from 0
+    names: list[str]  # on a map with `show`, for each of `largest`
     typical: dict[str, list[float | str]]  # by clustered column, for each of `largest`
     truth: TruthMatch | None
     warnings: list[str]

@@ -120,6 +120,9 @@ def _choice_warnings(found: Findings, configuration: Configuration) -> Iterator[
             "No setting that you gave has two clusters, so the recommendation lies outside your "
             "grid. To label the rows at one of yours, set `focus`."
         )
+    ignored = [key for key in ("by", "time", "weight") if configuration.get(key)]
+    if ignored and found.comparison:
+        yield f"The other methods, and the scores that compare them, ignore `{ignored[0]}`."
     answer, k = found.explanation["answer"], configuration["k"]
     if k and k != answer["segments"] and "path" in configuration:
         yield f"`k` is {k}, but {answer['title']} finds its own number: {answer['segments']}."

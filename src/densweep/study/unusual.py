@@ -53,7 +53,7 @@ class Outliers(NamedTuple):
 
 def find_outliers(table: Table, prepared: Prepared) -> Outliers:
     preparation = prepared.preparation
-    model = OutlierModel.fit(*real_variant(prepared.tamed()))
+    model = OutlierModel.fit(*real_variant(prepared.tamed()).plain)
     scores = model.scores(prepared.coded, preparation.coding, threads=None)
     values = _values(table, preparation, prepared.is_used)
     scorer = Scorer(

@@ -10,6 +10,7 @@ from densweep.lesson.rings import EPS, MIN_PTS, Rings
 from densweep.report import wording
 from densweep.report.figures.cluster_marks import cluster_legend, draw_clusters
 from densweep.report.figures.frame import Frame, sample_note
+from densweep.report.figures.places import places_figure
 from densweep.report.figures.style import new_figure, own_style
 from densweep.report.palette import ranks_by_size, ranks_of_rows
 from densweep.report.view import View, view_of
@@ -23,11 +24,14 @@ from densweep.study.search import Cut, variant_of
 def answer_figure(prepared: Prepared, grouping: Grouping) -> Figure:
     """The clusters of labels.csv, or its segments if it has none."""
     labels = grouping.rows.labels if grouping.is_finding else grouping.rows.segments
+    title = wording.groups_found(grouping.answer, prepared.preparation.coding.metric.name)
+    title = title[0].upper() + title[1:]
+    if prepared.is_map and grouping.is_finding and labels.max() > NOISE:
+        return places_figure(prepared, labels, title)
     view = view_of([prepared.coded], prepared.preparation.coding, prepared.record["preparation"])
     frame = Frame(view, prepared.is_tame[view.rows] & (labels[view.rows] != NOISE), 0.5)
     notes = [sample_note(len(view.rows), len(labels)), frame.note]
-    title = wording.groups_found(grouping.answer)
-    figure, ((axes,),) = new_figure(title[0].upper() + title[1:], notes, 4.6)
+    figure, ((axes,),) = new_figure(title, notes, 4.6)
     _draw(axes, view.points[0], labels, view.rows)
     frame.apply(axes, inches=8)
     axes.set(**frame.labels)

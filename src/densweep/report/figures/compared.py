@@ -29,7 +29,7 @@ class Compared:
     def of(results: list[Result], prepared: Prepared, aspect: float | None = None) -> "Compared":
         by_method = {result.method: result for result in results}
         return Compared(
-            by_method, *real_variant(prepared.tamed()), prepared.record["preparation"], aspect
+            by_method, *real_variant(prepared.tamed()).plain, prepared.record["preparation"], aspect
         )
 
     @property

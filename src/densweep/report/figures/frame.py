@@ -48,9 +48,9 @@ class Frame:
         if not self.view.y_label:
             axes.set_yticks([])
         if self.view.is_map:
-            axes.xaxis.set_major_formatter(lambda east, _: _degrees(east - 360 * (east > 180)))
+            axes.xaxis.set_major_formatter(lambda east, _: show_degrees(east - 360 * (east > 180)))
             axes.yaxis.set_major_formatter(
-                lambda north, _: _degrees(north) if abs(north) <= 90 else ""
+                lambda north, _: show_degrees(north) if abs(north) <= 90 else ""
             )
 
     @property
@@ -59,7 +59,7 @@ class Frame:
         return {"xlabel": shortened(self.view.x_label), "ylabel": shortened(y_label)}
 
 
-def _degrees(angle: float) -> str:
+def show_degrees(angle: float) -> str:
     return f"{round(angle, 9):z.12g}".replace("-", "\N{MINUS SIGN}")
 
 

@@ -15,17 +15,18 @@ class Commands(NamedTuple):
     relabel: tuple[str, str]  # what stands before and after EPS,MINPTS
 
 
-def commands(configuration: Configuration) -> Commands:
+def commands(configuration: Configuration, folder: str = "repeated") -> Commands:
     """A command is quoted for a shell, and works in the folder that holds the input."""
     is_lesson, name = "candidates" in configuration, configuration.get("path")
     defaults = (LessonOptions() if is_lesson else TableOptions()).recorded()
+    configuration = defaults | configuration  # an earlier release knew fewer keys
     given = {key: configuration[key] for key in defaults if configuration[key] != defaults[key]}
     unfocused = {key: value for key, value in given.items() if key not in ("focus", "use")}
     if not is_lesson and name is None:
         return Commands(_call(given) + ")", (_call(unfocused) + ', focus="', '")'))
     start = ["run", f"./{name}" if name[0] == "-" else name] if name else ["lesson"]
     return Commands(
-        _line([*start, "-o", "repeated"], given),
+        _line([*start, "-o", folder], given),
         (_line([*start, "-o", "relabelled"], unfocused) + " --focus ", ""),
     )
 

@@ -1,5 +1,7 @@
 """What each cluster is, in the table's own units."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -13,8 +15,13 @@ _LEAST_CONTRAST = 0.25
 _TEXTS = ["traits", "rule", "rule_accuracy", "rule_precision", "rule_recall"]
 
 
-def explain_clusters(frame: pd.DataFrame, used: list[str], labels: np.ndarray) -> pd.DataFrame:
-    """A row for each cluster. `frame` has floats and categories; rules read the `used` columns."""
+def explain_clusters(
+    frame: pd.DataFrame, used: list[str], labels: np.ndarray, untold: Collection[str] = ()
+) -> pd.DataFrame:
+    """A row for each cluster. `frame` has floats and categories; rules read the `used` columns.
+
+    No trait is about an `untold` column.
+    """
     members, may_rule = Members(labels), set(used)
     profiles = {
         name: (NumberProfile if column.dtype.kind == "f" else CategoryProfile)(column, members)
@@ -24,7 +31,8 @@ def explain_clusters(frame: pd.DataFrame, used: list[str], labels: np.ndarray) -
     for cluster in np.argsort(-members.sizes, kind="stable")[:MOST_EXPLAINED]:
         contrast = {name: profile.contrast(cluster) for name, profile in profiles.items()}
         ranked = sorted(contrast, key=contrast.__getitem__, reverse=True)
-        telling = [name for name in ranked[:_MOST_TRAITS] if contrast[name] >= _LEAST_CONTRAST]
+        told = [name for name in ranked if name not in untold]
+        telling = [name for name in told[:_MOST_TRAITS] if contrast[name] >= _LEAST_CONTRAST]
         traits = "; ".join(profiles[name].trait(cluster) for name in telling)
         columns = [name for name in ranked if name in may_rule][:_MOST_RULE_COLUMNS]
         described[cluster] = traits, *find_rule(frame[columns], labels == cluster)

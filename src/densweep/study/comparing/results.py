@@ -63,7 +63,7 @@ def sampled_rows(rows: int, most: int, seed: int) -> np.ndarray:
 
 
 def method_data(prepared: Prepared, seed: int) -> Data:
-    return Data(*real_variant(prepared.tamed()), prepared.preparation.names, seed)
+    return Data(*real_variant(prepared.tamed()).plain, prepared.preparation.names, seed)
 
 
 def run_in_study(

@@ -1,0 +1,1 @@
+"""What `by`, `time` and `weight` change in a study, and clusters as places."""
