@@ -7,10 +7,10 @@ from sklearn.metrics import adjusted_rand_score
 import densweep
 from densweep.engine.source import coded
 from densweep.methods import graph
-from densweep.methods.communities.labeller import Labeller
 from densweep.methods.communities.modularity import communities
 from densweep.methods.communities.neighbors import smallest
 from densweep.methods.shared.method import Data
+from densweep.methods.voting.labeller import from_arrays, place, to_arrays
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -94,12 +94,12 @@ def test_a_stored_labeller_repeats_the_labels_and_places_new_rows(metric, monkey
         densweep.cluster(vectors[:600], "graph", metric=metric),
         coded(vectors[:600], metric, None)[1],
     )
-    np.savez(tmp_path / "model.npz", **found.labeller.to_arrays())
+    np.savez(tmp_path / "model.npz", **to_arrays(found.labeller))
     with np.load(tmp_path / "model.npz", allow_pickle=False) as arrays:
-        assert len(arrays["landmarks"]) == 300
-        placed = Labeller.from_arrays(arrays).label(coding.apply(vectors), coding)
-    for name, values in placed._asdict().items():
-        assert np.array_equal(values[:600], getattr(found, name)), name
+        assert len(arrays["points"]) == 300
+        placed = place(from_arrays(arrays), coding.apply(vectors), coding)
+    assert np.array_equal(placed.labels[:600], found.labels)
+    assert np.array_equal(placed.certainty[:600], found.certainty)
     assert adjusted_rand_score(topic, placed.labels) > 0.99
 
 

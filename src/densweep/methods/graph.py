@@ -8,7 +8,7 @@ import numpy as np
 from densweep.engine.inputs.arrays import as_array, is_sparse
 from densweep.engine.sampling import generator
 from densweep.errors import InputError
-from densweep.methods.communities.labeller import Labeller
+from densweep.methods.communities.labeller import Voters
 from densweep.methods.communities.landmarks import Landmarks, choose_landmarks, recall
 from densweep.methods.communities.levels import Level, ladder
 from densweep.methods.communities.nesting import best_level, coarser_than, exactly, finer_than
@@ -34,7 +34,7 @@ class Communities(Clustering):
     separation: float  # from 0 to 1: how seldom random walks from two clusters meet
     persistence: float  # up to 1: how little the clusters change with the resolution
     recall: float  # the share of the nearest landmarks, in all columns, that the search finds
-    labeller: Labeller  # labels new rows
+    labeller: Voters  # labels new rows
 
 
 def fit(data: Data, k: int | None = None) -> Communities:
@@ -45,9 +45,9 @@ def fit(data: Data, k: int | None = None) -> Communities:
     require_distinct(k or 1, len(rows))
     with one_library_thread():
         level, levels = _nested_levels(data, landmarks, rows, k)
-    *found, certainty = Labeller(landmarks, levels).label(data.table, data.coding, data.threads)
+    followed, certainty = Voters(landmarks, levels[0]).vote(data.table, data.coding, data.threads)
     # The table's rows set the numbers, and the landmarks follow.
-    numbered = np.array([by_first_row(each) for each in np.hstack([found, levels])])
+    numbered = np.array([by_first_row(each) for each in np.hstack([levels[:, followed], levels])])
     labels, coarser, finer = numbered[:, : data.rows]
     return Communities(
         labels,
@@ -58,7 +58,7 @@ def fit(data: Data, k: int | None = None) -> Communities:
         level.separation,
         level.persistence,
         recall(data, landmarks, rows, NEIGHBORS),
-        Labeller(landmarks, numbered[:, data.rows :].copy()),
+        Voters(landmarks, numbered[0, data.rows :].copy()),
     )
 
 

@@ -1,61 +1,42 @@
-"""Label any row by a vote of its nearest landmarks. A labeller is a few plain arrays."""
+"""Label any row by a vote of its nearest landmarks."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from densweep.engine.coding import Coding
 from densweep.methods.communities.landmarks import Landmarks
-from densweep.methods.communities.projection import Projection
 
 _VOTERS = 10
 _ROWS_AT_ONCE = 32_768
 
 
-class Memberships(NamedTuple):
-    """By row. Each finer cluster lies within one cluster, and each cluster in a coarser one."""
+class Voters(NamedTuple):
+    """A row joins the segment that its nearest landmarks vote for."""
 
-    labels: np.ndarray
-    coarser: np.ndarray
-    finer: np.ndarray
-    certainty: np.ndarray  # the share of the nearest landmarks that are in the row's cluster
-
-
-class Labeller(NamedTuple):
     landmarks: Landmarks
-    levels: np.ndarray  # 3 x landmarks: the cluster, the coarser one and the finer one
+    segments: np.ndarray  # by landmark
 
-    def label(self, table: np.ndarray, coding: Coding, threads: int | None = None) -> Memberships:
-        """`table` is coded like the fitted one. Precomputed, it holds distances to those rows."""
+    def vote(
+        self, table: np.ndarray, coding: Coding, threads: int | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For each row, the nearest landmark of its segment, and that segment's share of voters.
+
+        `table` is coded like the fitted one. Precomputed, it holds distances to those rows.
+        """
         followed, certainty = np.empty(len(table), np.intp), np.empty(len(table), np.float32)
         for start in range(0, len(table), _ROWS_AT_ONCE):
             rows = np.arange(start, min(start + _ROWS_AT_ONCE, len(table)))
             positions, distances = self.landmarks.nearest(table, rows, coding, _VOTERS, threads)
-            winners, certainty[rows] = _vote(self.levels[0][positions], distances)
+            winners, certainty[rows] = _count(self.segments[positions], distances)
             followed[rows] = positions[rows - start, winners]
-        labels, coarser, finer = self.levels[:, followed]
-        return Memberships(labels, coarser, finer, certainty)
-
-    def to_arrays(self) -> dict[str, np.ndarray]:
-        """For `np.savez`."""
-        points, projection = self.landmarks
-        arrays = {"landmarks": points, "levels": self.levels}
-        return arrays | (projection._asdict() if projection else {})
-
-    @staticmethod
-    def from_arrays(arrays: Mapping[str, np.ndarray]) -> "Labeller":
-        projection = Projection(arrays["origin"], arrays["axes"]) if "axes" in arrays else None
-        return Labeller(Landmarks(arrays["landmarks"], projection), arrays["levels"])
+        return followed, certainty
 
 
-def _vote(clusters: np.ndarray, distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, the nearest voter of the winning cluster, and that cluster's share of voters.
-
-    Votes weigh by the inverse squared distance, so a landmark and its copies keep its cluster.
-    """
+def _count(segments: np.ndarray, distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Votes weigh by the inverse squared distance, so a landmark keeps its own segment."""
     nearness = np.ones_like(distances)
     np.divide(distances[:, :1], distances, out=nearness, where=distances > 0)
-    agree = clusters[:, :, None] == clusters[:, None]
+    agree = segments[:, :, None] == segments[:, None]
     winners = np.einsum("rab,rb->ra", agree, nearness**2).argmax(axis=1)
     return winners, agree[np.arange(len(winners)), winners].mean(axis=1)

@@ -1,6 +1,7 @@
 """Landmarks: a bounded sample of distinct rows, among which any row can find its neighbours."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -13,11 +14,12 @@ from densweep.engine.sampling import generator
 from densweep.engine.source import take
 from densweep.engine.workers import Workers
 from densweep.methods.communities.neighbors import Neighbors, smallest
-from densweep.methods.communities.projection import Projection, can_project, fit_projection
+from densweep.methods.communities.projection import can_project, fit_projection, project
 from densweep.methods.partitioning.restarts import one_library_thread
 from densweep.methods.shared.checks import require_moderate, require_perceptible
 from densweep.methods.shared.engine_calls import distances_to
 from densweep.methods.shared.method import Data
+from densweep.methods.voting.projection import Projection
 
 Result = TypeVar("Result")
 
@@ -57,7 +59,7 @@ class Landmarks(NamedTuple):
         right = np.column_stack([-2 * self.points, _squares_and_ones(self.points)[:, ::-1]]).T
 
         def squares(table: np.ndarray) -> np.ndarray:
-            points = projection.apply(table, coding)
+            points = project(projection, table, coding)
             return np.column_stack([points, _squares_and_ones(points)]) @ right
 
         return squares
@@ -86,7 +88,7 @@ def choose_landmarks(data: Data, most: int) -> tuple[Landmarks, np.ndarray]:
     with one_library_thread():
         projection = fit_projection(data.table[rows[: _axis_rows(data)]], data.coding)
     projected = np.concatenate(
-        _by_block(lambda part: projection.apply(part, data.coding), data.table, rows, data.threads)
+        _by_block(partial(project, projection, coding=data.coding), data.table, rows, data.threads)
     )
     kept = distinct_rows(euclidean(projected)).first
     return Landmarks(projected[kept], projection), rows[kept]

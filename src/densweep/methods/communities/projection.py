@@ -1,28 +1,21 @@
 """From a wide table to its leading principal axes, which hold the groups and little noise."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import WHITENED
 from densweep.methods.shared.checks import LARGEST_LENGTH, require_moderate
 from densweep.methods.shared.method import Data
+from densweep.methods.voting.projection import Projection, widest_axes
 
 MOST_AXES = 64
 _STRAIGHT = ("euclidean", "sqeuclidean", "cosine", "correlation", *WHITENED)
 _NARROW = 16  # columns; there, exact distances are as quick, and neighbours can be very close
-_LONGEST_PULL = 3  # in usual radii, so that no outlier takes an axis for itself
 _FARTHEST = 1e6  # in usual radii, so that squares fit in single precision
 
 
-class Projection(NamedTuple):
-    origin: np.ndarray
-    axes: np.ndarray  # columns x axes, scaled so that the usual row lies at 1 from the origin
-
-    def apply(self, table: np.ndarray, coding: Coding) -> np.ndarray:
-        points = (_coordinates(table, coding) - self.origin) @ self.axes
-        return np.clip(points, -_FARTHEST, _FARTHEST).astype(np.float32)
+def project(projection: Projection, table: np.ndarray, coding: Coding) -> np.ndarray:
+    return projection.apply(_coordinates(table, coding), _FARTHEST).astype(np.float32)
 
 
 def can_project(data: Data) -> bool:
@@ -30,8 +23,6 @@ def can_project(data: Data) -> bool:
 
 
 def fit_projection(sample: np.ndarray, coding: Coding) -> Projection:
-    from sklearn.utils.extmath import randomized_svd
-
     coordinates = _coordinates(sample, coding)
     require_moderate(max(coordinates.max(), -coordinates.min()), "values")
     origin = np.median(coordinates[:1000], axis=0)
@@ -40,10 +31,7 @@ def fit_projection(sample: np.ndarray, coding: Coding) -> Projection:
     radius = np.median(radii[radii > 0]) if radii.any() else 1.0
     if len(origin) <= MOST_AXES:
         return Projection(origin, np.eye(len(origin)) / radius)
-    centered /= np.maximum(radii, _LONGEST_PULL * radius)[:, None]
-    centered -= centered.mean(axis=0)
-    axes = randomized_svd(centered.astype(np.float32), MOST_AXES, n_iter=4, random_state=0)[2]
-    return Projection(origin, axes.T.astype(np.float64) / radius)
+    return Projection(origin, widest_axes(centered, radii, radius, MOST_AXES, np.float32))
 
 
 def _coordinates(table: np.ndarray, coding: Coding) -> np.ndarray:

@@ -9,12 +9,16 @@ from densweep.engine.blas import one_blas_thread
 from densweep.engine.coding import Coding
 from densweep.engine.hierarchy import NOISE
 from densweep.engine.workers import Workers
+from densweep.methods.communities.labeller import Voters
+from densweep.methods.communities.landmarks import Landmarks
 from densweep.methods.mixtures.em import Components, Powers, expect
 from densweep.methods.shared.budget import pair_nanoseconds
 from densweep.methods.shared.method import Data, members_of
 from densweep.methods.voting.embedding import MOST_ROWS, Embedding, columns_of
 from densweep.methods.voting.nearest import nearest_among
 from densweep.methods.voting.projection import Projection, Taming
+
+Arrays = dict[str, np.ndarray]
 
 _ROWS_AT_ONCE = 4096
 _NANOSECONDS = 1.2e9  # for comparing a table with its exemplars
@@ -78,7 +82,7 @@ class Densities(NamedTuple):
         return Placement(segments, segments, np.minimum(certainty, 1))
 
 
-Labeller = Exemplars | Densities
+Labeller = Exemplars | Densities | Voters
 
 
 def mixture_labeller(embedding: Embedding, components: Components, groups: np.ndarray) -> Labeller:
@@ -97,6 +101,9 @@ def place(
     """`table` is coded like the fitted one. Precomputed, it holds distances to the fitted rows."""
     if not len(table):
         return Placement(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.float32))
+    if isinstance(labeller, Voters):  # their search shares out the rows itself
+        followed, certainty = labeller.vote(table, coding, threads)
+        return Placement(labeller.segments[followed], labeller.segments[followed], certainty)
 
     def place_from(start: int) -> Placement:
         return labeller.place_few(table[start : start + _ROWS_AT_ONCE], coding)
@@ -109,10 +116,14 @@ def place(
 
 def place_all(labeller: Labeller, data: Data) -> tuple[Labeller, Placement]:
     """The fitted table's own rows, with the groups numbered from the largest down."""
-    labels, segments, certainty = place(labeller, data.table, data.coding, data.threads)
+    return largest_first(labeller, place(labeller, data.table, data.coding, data.threads))
+
+
+def largest_first(labeller: Labeller, placed: Placement) -> tuple[Labeller, Placement]:
+    labels, segments, certainty = placed
     sizes = np.bincount(segments, minlength=labeller.segments.max() + 1)
-    first_rows = np.full(len(sizes), data.rows)
-    np.minimum.at(first_rows, segments, np.arange(data.rows))
+    first_rows = np.full(len(sizes), len(labels))
+    np.minimum.at(first_rows, segments, np.arange(len(labels)))
     number = np.append(np.argsort(np.lexsort([first_rows, -sizes])), NOISE).astype(np.int32)
     labeller = labeller._replace(segments=number[labeller.segments])
     if isinstance(labeller, Exemplars):
@@ -120,12 +131,12 @@ def place_all(labeller: Labeller, data: Data) -> tuple[Labeller, Placement]:
     return labeller, Placement(number[labels], number[segments], certainty)
 
 
-def to_arrays(labeller: Labeller) -> dict[str, np.ndarray]:
-    """For `np.savez`."""
-    arrays: dict[str, np.ndarray] = {}
+def to_arrays(labeller: Labeller | Landmarks | Components | Projection | Taming) -> Arrays:
+    """For `np.savez`. A part that is a record gives its own arrays."""
+    arrays: Arrays = {}
     for name, part in labeller._asdict().items():
-        if isinstance(part, Components | Projection | Taming):
-            arrays |= part._asdict()
+        if isinstance(part, Landmarks | Components | Projection | Taming):
+            arrays |= to_arrays(part)
         elif part is not None:
             arrays[name] = part
     return arrays
@@ -134,6 +145,9 @@ def to_arrays(labeller: Labeller) -> dict[str, np.ndarray]:
 def from_arrays(arrays: Mapping[str, np.ndarray]) -> Labeller:
     if "rows" in arrays:
         return Exemplars(*(arrays[name] for name in Exemplars._fields))
+    if "points" in arrays:
+        projection = Projection(arrays["origin"], arrays["axes"]) if "axes" in arrays else None
+        return Voters(Landmarks(arrays["points"], projection), arrays["segments"])
     return Densities(
         Components(*(arrays[name] for name in Components._fields)),
         arrays["segments"],

@@ -7,6 +7,7 @@ import numpy as np
 MOST_AXES = 20
 _ROWS_FOR_AN_AXIS = 8
 FARTHEST = 1e3  # in the table's usual radii; a row beyond would swamp the others' digits
+_LONGEST_PULL = 3  # in usual radii, so that no outlier takes an axis for itself
 _TAIL = 0.01
 _SKEW = 2.0  # how many times longer than the lower tail the upper one must be, to take logs
 _LEAST_OFFSET = 0.002  # of the range; a smaller one would set a pile of zeros far apart
@@ -54,11 +55,19 @@ class Projection(NamedTuple):
         most = min(MOST_AXES, max(len(table) // _ROWS_FOR_AN_AXIS, 4))
         if len(varying) <= most:
             return Projection(origin, np.equal.outer(np.arange(len(origin)), varying) / radius)
-        from sklearn.utils.extmath import randomized_svd
+        return Projection(origin, widest_axes(centered, radii, radius, most))
 
-        near = centered / np.maximum(radii, 3 * radius)[:, None]  # no outlier takes an axis
-        axes = randomized_svd(near - near.mean(axis=0), most, n_iter=4, random_state=0)[2]
-        return Projection(origin, axes.T / radius)
+    def apply(self, table: np.ndarray, farthest: float = FARTHEST) -> np.ndarray:
+        return np.clip((table - self.origin) @ self.axes, -farthest, farthest)
 
-    def apply(self, table: np.ndarray) -> np.ndarray:
-        return np.clip((table - self.origin) @ self.axes, -FARTHEST, FARTHEST)
+
+def widest_axes(
+    centered: np.ndarray, radii: np.ndarray, radius: float, count: int, precision: type = np.float64
+) -> np.ndarray:
+    """Columns x axes, scaled by the usual `radius`. `radii` are the rows' own."""
+    from sklearn.utils.extmath import randomized_svd
+
+    near = centered / np.maximum(radii, _LONGEST_PULL * radius)[:, None]
+    near -= near.mean(axis=0)
+    axes = randomized_svd(near.astype(precision, copy=False), count, n_iter=4, random_state=0)[2]
+    return axes.T.astype(np.float64) / radius
