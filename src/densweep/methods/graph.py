@@ -115,4 +115,5 @@ METHOD = Method(
     needs=Needs.DISTANCES,
     most_rows=_most_rows,
     metric=cosine_if_unit_length,
+    is_for_wide_tables=True,
 )

@@ -98,6 +98,7 @@ class Method:
     most_rows: Callable[[Data], int]  # beyond it, a study gives the method a sample
     # If `densweep.cluster` is given no metric: its input, recoded if need be, and the metric.
     metric: Callable[[Any], tuple[Any, str]] = lambda X: (X, "euclidean")
+    is_for_wide_tables: bool = False  # a study compares it on no others
 
     @property
     def parameters(self) -> list[str]:
