@@ -8,6 +8,7 @@ from platform import python_version
 from typing import NamedTuple, cast
 
 from densweep.methods.shared.method import Needs
+from densweep.methods.shared.width import NOT_WIDE
 from densweep.stats.significance.baseline import Baseline
 from densweep.study.comparing.results import why_skipped
 from densweep.study.prepare import Record
@@ -102,10 +103,11 @@ def summarize(found: Findings, configuration: Configuration, checksum: str | Non
 def method_warnings(
     comparison: Comparison | None, metric: str, configuration: Configuration
 ) -> Iterator[str]:
-    """Of all the methods, some never suit a metric. Any other that is skipped is missed."""
+    """Of all the methods, some never suit a table. Any other that is skipped is missed."""
     if comparison is None:
         return
-    expected = {needs.refusal(metric) for needs in Needs if configuration["methods"] == "all"}
+    unsuited = [NOT_WIDE, *(needs.refusal(metric) for needs in Needs)]
+    expected = unsuited if configuration["methods"] == "all" else []
     skipped = defaultdict(list)
     for row in comparison["methods"]:
         if row["skipped"] and row["skipped"] not in expected:

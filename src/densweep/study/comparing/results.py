@@ -11,6 +11,7 @@ from densweep.errors import InputError
 from densweep.methods.dbscan import Cores
 from densweep.methods.shared.method import Clustering, Data
 from densweep.methods.shared.registry import method_named
+from densweep.methods.shared.width import NOT_WIDE, is_wide
 from densweep.study.comparing.choice import Parameters
 from densweep.study.prepare import Prepared
 from densweep.study.search import Cut, real_variant
@@ -85,6 +86,8 @@ def run_method(name: str, data: Data, k: int | None, given: Parameters) -> Resul
     method = method_named(name)
     if refusal := method.needs.refusal(data.metric):
         return _skipped(name, refusal)
+    if method.is_for_wide_tables and not is_wide(data.table, data.coding):
+        return _skipped(name, NOT_WIDE)
     if k and "k" in method.parameters and given.keys().isdisjoint(_IN_PLACE_OF_K):
         given = {"k": k} | given
     affordable = method.most_rows(data)
