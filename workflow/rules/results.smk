@@ -140,7 +140,7 @@ rule outline_places:
         prepared=PREPARED,
         grouping=GROUPING,
     output:
-        places="{study}/" + PLACES,
+        places="{study}/clusters.geojson",
     log:
         "{study}/steps/logs/outline_places.log",
     group:

@@ -49,7 +49,7 @@ class Plan:
         """If the metric is open, this holds only once the table is prepared."""
         if not self.is_metric_open(study):
             return getattr(self[study], "metric", None) == "geographic"
-        record = Path(RECORD.format(study=study))
+        record = Path(self.prefix + RECORD.format(study=study))
         saved = json.loads(record.read_bytes())["preparation"] if record.exists() else None
         return saved is not None and saved["coding"]["metric"][0] == "geographic"
 

@@ -26,7 +26,6 @@ _MOST_CLASSES = 5  # named for each cluster
 class Described(NamedTuple):
     clusters: pd.DataFrame
     segments: pd.DataFrame
-    ranks = shown.get("rows", shown["size"]).rank(method="first", ascending=False) - 1
     explanation: Explanation
 
 
@@ -43,6 +42,7 @@ def explain(
     if grouping.is_finding and grouping.answer["noise"]:
         shown = describer.explain(frame, clustered, rows.labels)
     largest = shown.nlargest(MOST_EXPLAINED, "size")
+    ranks = shown.get("rows", shown["size"]).rank(method="first", ascending=False) - 1
     explanation: Explanation = {
         "answer": grouping.answer,
         "setting": grouping.setting,
