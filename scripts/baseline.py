@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
-from densweep.engine.linking.index import Index
+from densweep.pipeline.indexes import load_index
 from densweep.pipeline.store import load, save
 from densweep.study.checks import noise_baseline
+from densweep.study.prepare import Prepared
 from densweep.study.results import Seeding
-from densweep.study.search import Cut
+from densweep.study.search import Cut, real_variant
 
 
-def main(index: Path, cut: Path, seeding: Seeding, baseline: Path) -> None:
-    save(noise_baseline(load(Index, index), load(Cut, cut), seeding), baseline)
+def main(prepared: Path, index: Path, cut: Path, seeding: Seeding, baseline: Path) -> None:
+    search = real_variant(load(Prepared, prepared)).search(load_index(index))
+    save(noise_baseline(search, load(Cut, cut), seeding), baseline)

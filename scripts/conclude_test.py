@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from densweep.engine.linking.index import Index
+from densweep.pipeline.indexes import load_index
 from densweep.pipeline.store import load, save
 from densweep.study.hypotheses import build_test, conclude
 from densweep.study.prepare import Prepared
@@ -23,4 +23,4 @@ def main(
     used = load(Prepared, prepared)
     test = build_test(used, seed, grid)
     draws = np.concatenate([np.load(batch) for batch in batches])
-    save(conclude(test, draws[:replicates], used, load(Index, index)), result)
+    save(conclude(test, draws[:replicates], used, load_index(index)), result)

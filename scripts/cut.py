@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from densweep.engine.linking.index import Index
+from densweep.pipeline.indexes import load_index
 from densweep.pipeline.store import load, save
 from densweep.study.prepare import Prepared
 from densweep.study.results import Decision, Seeding, Setting
@@ -19,5 +19,5 @@ def main(
     cut: Path,
 ) -> None:
     """With a focus, there is no decision to wait for."""
-    search = variant_of(load(Prepared, prepared), variant, seeding).search(load(Index, index))
+    search = variant_of(load(Prepared, prepared), variant, seeding).search(load_index(index))
     save(cut_at(search, load(Decision, decision)["shown"] if decision else focus), cut)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from densweep.engine.linking.index import Index
+from densweep.pipeline.indexes import load_index
 from densweep.pipeline.store import load, save
 from densweep.study.grouping import group_rows
 from densweep.study.prepare import Prepared
@@ -20,5 +20,5 @@ def main(
     grouping: Path,
 ) -> None:
     used = load(Prepared, prepared)
-    search = real_variant(used).search(load(Index, index))
+    search = real_variant(used).search(load_index(index))
     save(group_rows(used, search, load(Cut, cut), load(Decision, decision), wishes, seed), grouping)

@@ -11,6 +11,9 @@ import pytest
 from running import ROOT, shops, snakemake, written_at
 from sklearn.metrics import adjusted_rand_score
 
+from densweep.pipeline import hooks, indexes
+from densweep.pipeline.plan import Plan
+
 ENTRY = {"path": "shops.csv", "columns": ["spend", "visits"], "eps": [0.3], "min_pts": [4]}
 ENTRY |= {"methods": ["pam"], "truth": "kind"}
 
@@ -142,3 +145,17 @@ def test_the_first_line_of_a_log_runs_its_job_alone(study):
     command = (results / "steps/logs/explain.log").read_text().splitlines()[0]
     subprocess.run(command, shell=True, cwd=study, check=True)
     assert (results / "clusters.csv").read_bytes() == written
+
+
+def test_a_large_index_is_emptied_and_the_study_still_grows_as_before(study, monkeypatch):
+    results, again = study / "results/shops", shutil.copytree(study, study.with_name("again"))
+    monkeypatch.chdir(study)
+    monkeypatch.setattr(indexes, "MOST_KEPT_BYTES", 0)
+    hooks.after_success(Plan(config(), ""))
+    assert indexes.load_index(results / "steps/real/index.npz") is None
+    before = written_at(results, "cells/**/*")
+    for folder in study, again:
+        snakemake(folder, config(min_pts=[4, 9]))
+    assert before.items() < written_at(results, "cells/**/*").items()
+    for name in "summary.json", "sweep.csv", "labels.csv":
+        assert (results / name).read_bytes() == (again / "results/shops" / name).read_bytes()

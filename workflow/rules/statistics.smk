@@ -10,6 +10,7 @@ VALIDATION = "{study}/steps/validation.parquet"
 rule baseline:
     """The noise rows against as many rows marked at random."""
     input:
+        prepared=PREPARED,
         index=REAL_INDEX,
         cut=REAL_CUT,
     output:
@@ -21,11 +22,11 @@ rule baseline:
     conda:
         SHELL
     resources:
-        **needs(400, row=600),
+        **needs(600, row=600, cell=50, searches=True),
     params:
         seeding=SEEDING,
     shell:
-        job("baseline", input="index cut", output="baseline", params="seeding")
+        job("baseline", input="prepared index cut", output="baseline", params="seeding")
 
 
 rule draw_nulls:

@@ -49,6 +49,14 @@ class Search:
             found |= find_hierarchies(self.source, deeper, eps, self.threads)
         return found
 
+    def neighbor_distances(self, rank: int) -> np.ndarray:
+        """By row: the distance to its nearest other row of that rank, counted from 1."""
+        with Workers(self.threads, row_count(self.source)) as workers:
+            index = self.index or neighbor_index(self.source, rank, workers)
+        distances = np.empty(len(index.order))
+        distances[index.order] = index.units.true_distance(index.lists.distances[:, rank - 1])
+        return distances
+
 
 def find_hierarchies(
     source: Source,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from densweep.pipeline import snakemake_internals as internals
+from densweep.pipeline.indexes import empty_if_large
 from densweep.pipeline.jobs import failures, server
 from densweep.pipeline.plan import Plan
 from densweep.study import layout
@@ -42,6 +43,9 @@ def after_success(plan: Plan) -> None:
                 (folder / name).unlink(missing_ok=True)
         _remove_outdated_cells(folder)
         _remove_former_steps(folder)
+        if (folder / "report.html").exists():  # after a partial run, the rest still needs them
+            for variant in plan[study].variants:
+                empty_if_large(folder / layout.STEPS / variant / "index.npz")
 
 
 def _remove_former_steps(folder: Path) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from densweep.answer.checks import check_answer
 from densweep.answer.result import Answer
-from densweep.engine.linking.index import Index
+from densweep.engine.search import Search
 from densweep.lesson.stream import MARKING, permutation
 from densweep.stats.significance.baseline import NEIGHBOR, Baseline, random_marking
 from densweep.stats.stability import cluster_stability, holdout, split_holdout
@@ -14,14 +14,14 @@ from densweep.study.comparing.results import method_data
 from densweep.study.grouping import Grouping
 from densweep.study.prepare import Prepared
 from densweep.study.results import HoldoutResult, Seeding, Stability
-from densweep.study.search import Cut, neighbor_distances, real_variant
+from densweep.study.search import Cut, real_variant
 from densweep.tables.table import Table
 
 
-def noise_baseline(index: Index, cut: Cut, seeding: Seeding) -> Baseline:
+def noise_baseline(search: Search, cut: Cut, seeding: Seeding) -> Baseline:
     is_noise, seed = cut.labels < 0, seeding["seed"]
     order = permutation(len(is_noise), seed + MARKING) if seeding["is_lesson"] else None
-    return random_marking(neighbor_distances(index, NEIGHBOR), is_noise, seed, order)
+    return random_marking(search.neighbor_distances(NEIGHBOR), is_noise, seed, order)
 
 
 def check_stability(

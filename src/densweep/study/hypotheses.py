@@ -42,7 +42,7 @@ def build_test(prepared: Prepared, seed: int, grid: GridValues | None) -> Test:
     )
 
 
-def conclude(test: Test, draws: np.ndarray, prepared: Prepared, index: Index) -> TestResult:
+def conclude(test: Test, draws: np.ndarray, prepared: Prepared, index: Index | None) -> TestResult:
     if isinstance(test, NoTest):
         return {**_result(Dependence(None, test.reason, 0, 0)), "verdict": None, "cells": []}
     if isinstance(test, DependenceTest):

@@ -112,7 +112,7 @@ class Model:
             labeller = to_arrays(self.placer.labeller)
             arrays |= {f"labeller.{name}": each for name, each in labeller.items()}
             arrays["bounds"] = self.placer.bounds
-        np.savez(path, description=json.dumps(description), **arrays)
+        np.savez(path, description=json.dumps(description).encode(), **arrays)
 
     @staticmethod
     def load(path: Path) -> "Model":

@@ -88,10 +88,3 @@ def build_index(variant: Variant) -> Index:
 def cut_at(search: Search, setting: Setting) -> Cut:
     (hierarchy,) = search.hierarchies([setting["min_pts"]]).values()
     return Cut(setting, hierarchy.labels(setting["eps"]), hierarchy.core)
-
-
-def neighbor_distances(index: Index, rank: int) -> np.ndarray:
-    """By row: the distance to its nearest other row of that rank, counted from 1."""
-    distances = np.empty(len(index.order))
-    distances[index.order] = index.units.true_distance(index.lists.distances[:, rank - 1])
-    return distances

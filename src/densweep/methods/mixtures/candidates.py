@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from densweep.methods.mixtures.em import SHAPES, UNCORRELATED, Fit
-from densweep.methods.mixtures.search import MixtureSearch
+from densweep.methods.mixtures.search import climbed
 from densweep.methods.mixtures.valleys import contacts, merged
 from densweep.methods.voting.ballot import Candidate
 from densweep.methods.voting.embedding import Embedding
@@ -25,8 +25,7 @@ _PURE = 0.75  # of a component's rows lie in one group, unless it lies across a 
 class MixtureCandidates:
     def __init__(self, embedding: Embedding) -> None:
         self._embedding = embedding
-        self._search = MixtureSearch(embedding)
-        self._search.climb()
+        self._search = climbed(embedding)
         fits = list(self._search.fits.values())
         self._best = max(fits, key=lambda fit: fit.bic)
         self._bar = max((fit.bic for fit in fits if fit.count > 1), default=self._best.bic)

@@ -1,6 +1,7 @@
 """Fit mixtures of each shape, with ever more components, until more no longer pay."""
 
 import copy
+import threading
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,6 +19,9 @@ _SHARED = ("spherical", "tied", "proportional")  # the shapes that suit many sma
 _FAR_BEHIND = 0.25  # in BIC, for each value of the table; such a fit has next to no vote
 _PATIENCE = 3  # counts in a row that may fail to improve the BIC
 _TRIAL_ROUNDS, _ROUNDS = 4, 30
+
+_CLIMBING = threading.Lock()
+_last_climb: dict[bytes, "MixtureSearch"] = {}
 
 
 class MixtureSearch:
@@ -103,6 +107,19 @@ class MixtureSearch:
         for at in np.argsort([-gain for gain, _ in halvings])[: count - len(members)]:
             labels[members[at][halvings[at][1]]] = fit.count + at
         return _as_shares(labels)
+
+
+def climbed(embedding: Embedding) -> MixtureSearch:
+    """A study's answer and its comparison ask for the same search, so the last one is kept."""
+    parts = embedding.points, embedding.unrounded, embedding.blur
+    content = b"".join(part.tobytes() for part in parts)
+    with _CLIMBING:
+        if content not in _last_climb:
+            search = MixtureSearch(embedding)
+            search.climb()
+            _last_climb.clear()
+            _last_climb[content] = search
+        return _last_climb[content]
 
 
 def _halving(points: np.ndarray, blur: np.ndarray) -> tuple[float, np.ndarray]:
