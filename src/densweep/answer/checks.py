@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from densweep.answer.communities import GRAPH
 from densweep.answer.convenience import even_cut
 from densweep.answer.given import fit_method
 from densweep.answer.result import Answer
 from densweep.engine.blas import one_blas_thread
 from densweep.engine.sampling import generator, some_rows
 from densweep.errors import InputError
+from densweep.methods import graph
 from densweep.methods.density.peak_candidates import PeakCandidates
 from densweep.methods.mixtures.search import MixtureSearch
 from densweep.methods.mixtures.valleys import merged_into
@@ -70,6 +72,8 @@ def _refit(part: Data, segments: np.ndarray, answer: Answer) -> Labeller:
         return mixture_labeller(embedding, fit.components, groups)
     if answer.method == "peaks":
         return PeakCandidates(embed(part), (int(parameters["min_pts"]),)).cut(k).labeller()
+    if answer.method == GRAPH:
+        return graph.refit(part, k, float(parameters["resolution"]))
     if answer.is_convenience:
         return even_cut(embed(part, tame=True), k).labeller()
     return fit_method(part, answer.method, **parameters)[1]

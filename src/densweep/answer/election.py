@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from densweep.answer.result import Rival
+from densweep.answer.result import LEAST_SUPPORT, Rival
 from densweep.methods.density.peak_candidates import PeakCandidates
 from densweep.methods.mixtures.candidates import CLEAR_VALLEY, MixtureCandidates
 from densweep.methods.voting.ballot import Ballot, Candidate, matching, with_total
@@ -19,7 +19,6 @@ BELL_VOTES, SHAPE_VOTES = 4.0, 0.15
 MOST_DIMENSIONS = 2.5  # in more, the rows are too sparse to outline a shape
 MOST_TILED = 0.25
 _AS_GOOD = 0.01
-_LEAST_SUPPORT = 0.12  # of the votes, for an alternative
 _SAME = 0.85  # groupings with a higher adjusted Rand index are no alternatives to each other
 
 
@@ -54,7 +53,7 @@ class Election:
         others = [each for each in ballot.candidates if each.k != winner.k]
         others = [each for each in others if _agreement(each.groups, winner.groups) < _SAME]
         votes = np.bincount([each.k for each in others], [each.weight for each in others], 1)
-        if votes.max() <= _LEAST_SUPPORT * sum(each.weight for each in ballot.candidates):
+        if votes.max() <= LEAST_SUPPORT * sum(each.weight for each in ballot.candidates):
             return None
         k = int(votes.argmax())
         # Asked for by its method and k, it must come out the same.

@@ -10,6 +10,7 @@ from densweep.methods.voting.ballot import Parameters
 from densweep.methods.voting.labeller import Labeller
 
 CERTAIN = 0.8
+LEAST_SUPPORT = 0.12  # of the votes, for an alternative
 
 
 class DbscanResult(NamedTuple):
@@ -39,7 +40,7 @@ class Answer:
     # `place` gives all three back from it. For DBSCAN it gives only the segments of noise rows.
     labeller: Labeller = field(repr=False)
     score: float | None = None  # the mean adjusted Rand index with the groupings that voted
-    runners_up: tuple[Rival, ...] = ()  # the best of each other method, best first
+    runners_up: tuple[Rival, ...] = ()  # the best of each other method or level, best first
     alternative: Rival | None = None  # with another number of groups, and well supported too
     is_convenience: bool = False  # the segments are useful, but no finding
 

@@ -11,7 +11,17 @@ from densweep.errors import InputError
 from densweep.methods.communities.labeller import Voters
 from densweep.methods.communities.landmarks import Landmarks, choose_landmarks, recall
 from densweep.methods.communities.levels import Level, ladder
-from densweep.methods.communities.nesting import best_level, coarser_than, exactly, finer_than
+from densweep.methods.communities.neighbors import Neighbors
+from densweep.methods.communities.nesting import (
+    Distances,
+    OtherLevel,
+    best_level,
+    coarser_than,
+    exactly,
+    finer_than,
+    near_resolution,
+    other_levels,
+)
 from densweep.methods.communities.projection import can_project
 from densweep.methods.partitioning.restarts import one_library_thread
 from densweep.methods.shared.budget import affordable_pairs, study_rows
@@ -33,6 +43,9 @@ class Communities(Clustering):
     certainty: np.ndarray  # by row: the share of its nearest landmarks that are in its cluster
     separation: float  # from 0 to 1: how seldom random walks from two clusters meet
     persistence: float  # up to 1: how little the clusters change with the resolution
+    resolution: float  # of the modularity that the clusters maximise
+    score: float  # the mean adjusted Rand index with the levels that voted
+    other_levels: tuple[OtherLevel, ...]  # a coarser and a finer one, if their groups lie apart
     recall: float  # the share of the nearest landmarks, in all columns, that the search finds
     labeller: Voters  # labels new rows
 
@@ -44,7 +57,7 @@ def fit(data: Data, k: int | None = None) -> Communities:
     landmarks, rows = choose_landmarks(data, _landmark_count(data))
     require_distinct(k or 1, len(rows))
     with one_library_thread():
-        level, levels = _nested_levels(data, landmarks, rows, k)
+        level, others, levels = _nested_levels(data, landmarks, rows, k)
     followed, certainty = Voters(landmarks, levels[0]).vote(data.table, data.coding, data.threads)
     # The table's rows set the numbers, and the landmarks follow.
     numbered = np.array([by_first_row(each) for each in np.hstack([levels[:, followed], levels])])
@@ -57,24 +70,41 @@ def fit(data: Data, k: int | None = None) -> Communities:
         certainty,
         level.separation,
         level.persistence,
+        level.resolution,
+        level.score,
+        others,
         recall(data, landmarks, rows, NEIGHBORS),
         Voters(landmarks, numbered[0, data.rows :].copy()),
     )
 
 
-def _nested_levels(
-    data: Data, landmarks: Landmarks, rows: np.ndarray, k: int | None
-) -> tuple[Level, np.ndarray]:
-    """The chosen level, and each landmark's cluster, coarser cluster and finer cluster."""
-    if len(rows) == 1:
-        return Level(0.0, np.zeros(1, int), 0.0, 1.0, 0.0), np.zeros((3, 1), int)
+def refit(data: Data, k: int, resolution: float) -> Voters:
+    """`k` clusters at about a known resolution, which is much quicker than to choose one."""
+    landmarks, rows = choose_landmarks(data, _landmark_count(data))
+    require_distinct(k, len(rows))
+    if k == 1:
+        return Voters(landmarks, np.zeros(len(rows), np.int32))
+    neighbors, distances = _measured(data, landmarks, rows)
+    rng = generator(data.seed, "levels")
+    return Voters(landmarks, near_resolution(k, resolution, neighbors.graph(), distances, rng))
 
+
+def _measured(data: Data, landmarks: Landmarks, rows: np.ndarray) -> tuple[Neighbors, Distances]:
     def distances(nodes: np.ndarray) -> np.ndarray:
         return landmarks.take(nodes).distances(data.table[rows[nodes]], data.coding)
 
     count = int(np.clip(len(rows) // 5, 2, NEIGHBORS))  # or a tiny table would be one clique
     nearest = landmarks.nearest(data.table, rows, data.coding, count + 1, data.threads)
-    neighbors = nearest.without_self()
+    return nearest.without_self(), distances
+
+
+def _nested_levels(
+    data: Data, landmarks: Landmarks, rows: np.ndarray, k: int | None
+) -> tuple[Level, tuple[OtherLevel, ...], np.ndarray]:
+    """The chosen level, its rivals, and each landmark's cluster, coarser and finer cluster."""
+    if len(rows) == 1:
+        return Level(0.0, np.zeros(1, int), 0.0, 1.0, 0.0, 0.0), (), np.zeros((3, 1), int)
+    neighbors, distances = _measured(data, landmarks, rows)
     graph, rng = neighbors.graph(), generator(data.seed, "levels")
     with data.workers(graph.nnz) as workers:
         levels = ladder(neighbors, graph, data.seed, workers)
@@ -82,7 +112,8 @@ def _nested_levels(
     assert best
     level, groups = exactly(k or best.k, levels, graph, distances, rng)
     coarser = coarser_than(groups, levels, graph, distances)
-    return level, np.array([groups, coarser, finer_than(groups, levels, graph, rng)])
+    finer = finer_than(groups, levels, graph, rng)
+    return level, other_levels(k or best.k, levels), np.array([groups, coarser, finer])
 
 
 def _landmark_count(data: Data) -> int:

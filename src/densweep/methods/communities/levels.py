@@ -31,7 +31,8 @@ class Level(NamedTuple):
     groups: np.ndarray  # by node
     separation: float  # the mean silhouette, by where random walks from the nodes end
     persistence: float  # the mean adjusted Rand index with the rungs above and below
-    score: float  # the best level has the highest
+    votes: float  # its share of them
+    score: float  # the mean adjusted Rand index with the levels that vote; the best has the highest
 
     @property
     def k(self) -> int:
@@ -59,8 +60,10 @@ def ladder(neighbors: Neighbors, graph: csr_array, seed: int, workers: Workers) 
     is_apart = separations > min(_TILING / neighbors.dimension(), _CLEAR)
     merits = entropies * separations * persistences**2 * is_apart
     # Merits are noisy, so the levels vote for the one that agrees best with the good ones.
-    scores = (agreements * merits**_SHARPNESS).sum(axis=1) * is_apart
-    return list(map(Level, resolutions, found, separations.tolist(), persistences.tolist(), scores))
+    votes = merits**_SHARPNESS / ((merits**_SHARPNESS).sum() or 1)
+    scores = (agreements * votes).sum(axis=1) * is_apart
+    figures = (each.tolist() for each in (separations, persistences, votes, scores))
+    return list(map(Level, resolutions, found, *figures))
 
 
 def _agreements(found: list[np.ndarray]) -> np.ndarray:

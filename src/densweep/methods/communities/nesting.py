@@ -1,6 +1,7 @@
 """From the ladder to one grouping, with a coarser one above it and a finer one below."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
@@ -17,8 +18,24 @@ _OTHER_LEVEL = 1.5  # times as many groups, or as few
 _FAINT = 1e-6  # of the tie that chance would give two groups
 
 
+class OtherLevel(NamedTuple):
+    """The best of the coarser levels, or of the finer ones. Its `k` asks for it."""
+
+    k: int
+    score: float
+    votes: float  # the share of all the levels on its side
+
+
 def best_level(levels: Iterable[Level]) -> Level | None:
     return max(levels, key=lambda level: level.score, default=None)
+
+
+def other_levels(k: int, levels: list[Level]) -> tuple[OtherLevel, ...]:
+    return tuple(
+        OtherLevel(best.k, best.score, sum(each.votes for each in side))
+        for side in (_coarser(k, levels), _finer(k, levels))
+        if (best := best_level(side)) and best.score > 0
+    )
 
 
 def exactly(
@@ -37,7 +54,7 @@ def coarser_than(
 ) -> np.ndarray:
     """Whole groups, joined as in the best coarser level. Without one, they are halved in number."""
     k = groups.max() + 1
-    if level := best_level(each for each in levels if 1 < each.k <= k / _OTHER_LEVEL):
+    if level := best_level(_coarser(k, levels)):
         shared = membership(groups).T @ membership(level.groups)
         return shared.argmax(axis=1)[groups]
     return _merged(groups, (k + 1) // 2, graph, distances)
@@ -48,8 +65,23 @@ def finer_than(
 ) -> np.ndarray:
     """The communities within each group, at the resolution of the best finer level."""
     k = groups.max() + 1
-    level = best_level(each for each in levels if each.k >= k * _OTHER_LEVEL) or levels[-1]
+    level = best_level(_finer(k, levels)) or levels[-1]
     return _at_least(min(k + 1, len(groups)), graph, level.resolution, rng, within=groups)
+
+
+def near_resolution(
+    k: int, resolution: float, graph: csr_array, distances: Distances, rng: np.random.Generator
+) -> np.ndarray:
+    """`k` groups, without a ladder. There must be at least `k` nodes."""
+    return _merged(_at_least(k, graph, resolution, rng), k, graph, distances)
+
+
+def _coarser(k: int, levels: list[Level]) -> list[Level]:
+    return [each for each in levels if 1 < each.k <= k / _OTHER_LEVEL]
+
+
+def _finer(k: int, levels: list[Level]) -> list[Level]:
+    return [each for each in levels if each.k >= k * _OTHER_LEVEL]
 
 
 def _at_least(
