@@ -67,3 +67,18 @@ def test_rows_come_from_those_allowed_and_landmarks_share_their_axes():
 
 def test_rows_on_a_line_have_no_second_axis():
     assert not view(np.outer(np.arange(50), [1, 0.3, 7])).points[0][:, 1].any()
+
+
+def test_a_wide_table_and_its_shuffle_each_get_a_neighbour_map():
+    rng, topic = np.random.default_rng(0), np.arange(300) % 20
+    values = rng.normal(size=(20, 60))[topic] + rng.normal(0, 0.5, (300, 60))
+    table, coding, preparation = prepared(values)
+    found = view_of([table, rng.permuted(table, axis=0)], coding, preparation, landmarks=table[:3])
+    real, shuffled, landmarks = found.points
+    nearest = (squareform(pdist(each)).argsort()[:, 1] for each in (real, shuffled))
+    kept, by_chance = (np.mean(topic[each] == topic) for each in nearest)
+    assert kept > 0.95 > 0.2 > by_chance
+    assert_array_equal(landmarks, real[:3])
+    assert "neighbour map" in found.x_label
+    assert view_of([table], coding, preparation, landmarks=table[:0]).points[1].shape == (0, 2)
+    assert "principal" in view(values[:, :49]).x_label

@@ -8,10 +8,15 @@ from densweep.engine.coding import Coding
 from densweep.engine.distances.axes import principal_axes
 from densweep.engine.metrics import WHITENED
 from densweep.engine.sampling import SEED, some_rows
+from densweep.methods.communities.landmarks import Landmarks
+from densweep.methods.shared.method import Data
+from densweep.methods.shared.width import is_wide
+from densweep.report.neighbor_map import MOST_ROWS, neighbor_map
 from densweep.tables.preparation import SavedPreparation
 
 _FEWEST_ROWS, _MOST_ROWS, _MOST_VALUES = 1000, 20_000, 4_000_000
 _MOST_COLUMNS, _MOST_LEVELS = 1000, 50
+_FEWEST_MAPPED = 100  # among fewer rows, nearly all are neighbours
 _ROUNDING = 1e-14  # an axis with less of the variance would only magnify rounding errors
 
 
@@ -22,6 +27,7 @@ class View(NamedTuple):
     y_label: str  # empty if there is one column, and the rows are only spread out
     aspect: float | str = "auto"  # on a map, the length of a degree north over that of one east
     is_map: bool = False  # across the date line, its longitudes run on beyond 180
+    caveat: str = ""  # what a reader might wrongly take from it
 
 
 def view_of(
@@ -33,10 +39,13 @@ def view_of(
 ) -> View:
     """The axes come from the first table, so that the others can be compared with it.
 
+    A neighbour map has no axes to share, so there each table gets its own.
     The rows are drawn from `among`. `landmarks` are coded like rows, and become the last points.
     """
     metric = coding.metric.name
     among = np.arange(len(tables[0])) if among is None else among
+    if is_wide(tables[0], coding) and len(among) >= _FEWEST_MAPPED:
+        return _by_neighbors(among[some_rows(len(among), MOST_ROWS)], tables, coding, landmarks)
     rows = among[some_rows(len(among), _most_rows(tables[0], coding))]
     if metric == "precomputed":
         return _by_scaling(rows, tables[0][np.ix_(rows, rows)])
@@ -80,6 +89,23 @@ def _map(rows: np.ndarray, degrees: list[np.ndarray]) -> View:
     points = [np.column_stack([(each[:, 1] - west) % 360 + west, each[:, 0]]) for each in degrees]
     stretch = 1 / max(np.cos(np.radians(np.median(latitude))), 0.1)
     return View(rows, points, "longitude (degrees)", "latitude (degrees)", stretch, is_map=True)
+
+
+def _by_neighbors(
+    rows: np.ndarray, tables: list[np.ndarray], coding: Coding, landmarks: np.ndarray | None
+) -> View:
+    """On the first table's map, shuffled rows would seem to have its clusters."""
+    points = [neighbor_map(Data(table[rows], coding, (), threads=1)).points for table in tables]
+    caveat = "Each row is drawn near its neighbours. Long distances and areas mean little."
+    if len(tables) > 1:
+        caveat += " Each panel is a map of its own."
+    if landmarks is not None:  # each is drawn on its nearest row
+        drawn = Landmarks(tables[0][rows])
+        nearest = drawn.distances(landmarks, coding).argmin(axis=1) if len(landmarks) else []
+        points.append(points[0][nearest])
+    return View(
+        rows, points, "neighbour map 1 (no unit)", "neighbour map 2 (no unit)", caveat=caveat
+    )
 
 
 def _as_amounts(sample: np.ndarray, coding: Coding) -> np.ndarray:
