@@ -36,7 +36,8 @@ class Frame:
     @property
     def note(self) -> str:
         outside = (np.abs(self.view.points[0] - self.middle) > self.reach).any(axis=1).sum()
-        return f"Too far out to show: {wording.count(int(outside), 'row')}." if outside else ""
+        lost = f"Too far out to show: {wording.count(int(outside), 'row')}." if outside else ""
+        return f"{self.view.caveat} {lost}".strip()
 
     def apply(self, axes: Any, inches: float = 3.3) -> None:
         """To a panel of about this width."""
