@@ -109,6 +109,12 @@ class DescribedCluster(TypedDict):
     rule_recall: float
 
 
+class Examples(TypedDict):
+    rows: list[int]  # a cluster's most typical ones, as an editor or a spreadsheet counts
+    shown: dict[str, list[str]]  # their values in each column of `show`
+    words: list[str] | None  # the cluster's distinctive ones; None if no text is shown
+
+
 class RivalSummary(TypedDict):
     method: str
     title: str
