@@ -12,6 +12,7 @@ from densweep.stats.overlap import adjusted_rand
 from densweep.stats.significance.time_order import follows_time
 from densweep.study.comparing.scores import UNKNOWN
 from densweep.study.events.descriptions import Describer
+from densweep.study.examples import find_examples, with_examples
 from densweep.study.grouping import Grouping
 from densweep.study.level_warnings import level_warnings
 from densweep.study.prepare import Prepared
@@ -39,7 +40,9 @@ def explain(
     )
     describer = Describer(table, prepared, show)
     segments = shown = describer.explain(frame, clustered, rows.segments)
+    segment_examples = examples = find_examples(table, prepared, rows.segments, show)
     if grouping.is_finding and grouping.answer["noise"]:
+        examples = find_examples(table, prepared, rows.labels, show)
         shown = describer.explain(frame, clustered, rows.labels)
     largest = shown.nlargest(MOST_EXPLAINED, "size")
     ranks = shown.get("rows", shown["size"]).rank(method="first", ascending=False) - 1
@@ -53,12 +56,14 @@ def explain(
             name: largest[f"typical_{name}"].astype(object).fillna("").tolist()
             for name in ([] if preparation.kinds == ["basket"] else clustered)
         },
+        "examples": [examples[each] for each in largest["cluster"] if examples],
         "truth": _against_truth(table, prepared, grouping, largest["cluster"].tolist()),
         "warnings": [
             *_level_warnings(prepared, grouping),
             *_time_warnings(table, prepared, grouping),
         ],
     }
+    shown, segments = with_examples(shown, examples), with_examples(segments, segment_examples)
     clusters = shown if grouping.is_finding else shown[:0]
     return Described(clusters, segments.rename(columns={"cluster": "segment"}), explanation)
 

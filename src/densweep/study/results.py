@@ -163,6 +163,7 @@ class Explanation(TypedDict):
     ranks: list[int]  # of each of `largest` by its rows, which decide its colour, from 0
     names: list[str]  # on a map with `show`, for each of `largest`
     typical: dict[str, list[float | str]]  # by clustered column, for each of `largest`
+    examples: list[Examples]  # for each of `largest`, if the table is wide
     truth: TruthMatch | None
     warnings: list[str]
 
