@@ -25,9 +25,7 @@ def supported_communities(data: Data, has_clusters: bool | None, k: int | None) 
         found = graph.fit(data, k)
     groups = f"{found.clusters} groups of close neighbours"
     if is_convenience:
-        why = (
-            f"No clear gap parts the rows, so these {groups} are a convenience."
-        )
+        why = f"No clear gap parts the rows, so these {groups} are a convenience."
     else:
         why = f"The table is wide, and its rows fall into these {groups}."
     return replace(graph_answer(found, why, k), is_convenience=is_convenience)
