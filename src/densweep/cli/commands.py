@@ -82,7 +82,7 @@ _PASSED_ON = click.argument("snakemake", nargs=-1, metavar="[-- SNAKEMAKE OPTION
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="densweep")
 def main() -> None:
-    """Exact DBSCAN over a grid of (eps, MinPts): which setting, and are the clusters real?"""
+    """Find a table's groups, test whether they are real, and see which method finds them best."""
 
 
 @main.command()

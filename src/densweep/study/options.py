@@ -272,12 +272,12 @@ class TableOptions(Options):
     metric: str | None = Field(
         default=None,
         description=f"One of {', '.join(NAMES)}. "
-        "Default: euclidean, or matching if no column is numeric.",
+        "Default: euclidean; cosine for vectors, geographic for places, matching for categories.",
     )
     p: float | None = Field(default=None, description="The exponent of the minkowski metric.")
     scale: Literal["standard", "robust", "none"] | None = Field(
         default=None,
-        description="How to put columns on one scale. Default: standard, or none for cosine.",
+        description="How to put columns on one scale. Default: standard, unless they share a unit.",
     )
     transform: Literal["none", "log1p"] = Field(
         default="none", description="Applied to numbers before scaling."

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from densweep.engine.coding import Coding
-from densweep.engine.settings import require_whole
+from densweep.engine.settings import require_replicates
 from densweep.engine.source import search_source
 from densweep.engine.workers import thread_count
 
@@ -17,7 +17,7 @@ NO_REPLICATES = "no replicates were drawn"
 
 def require_valid(table: np.ndarray, coding: Coding, replicates: int, threads: int | None) -> None:
     """Refuse what a sweep would refuse, also where there is then nothing to test."""
-    require_whole(replicates, "replicates", 0)
+    require_replicates(replicates)
     thread_count(threads)
     search_source(table, coding)
 
