@@ -147,6 +147,12 @@ def test_groups_that_hide_each_other_get_a_setting():
     assert adjusted_rand_score(blob, found.labels["cluster"]) > 0.99
 
 
+def test_groups_without_structure_stay_whole():
+    frame = pd.DataFrame(np.random.default_rng(0).random((2000, 2)), columns=["a", "b"])
+    found = analyze(frame.assign(shop=np.arange(2000) % 4), by="shop", **QUICK)
+    assert found.clusters["size"].tolist() == [500] * 4
+
+
 def test_a_setting_without_clusters_is_still_a_study(tmp_path):
     frame = deliveries(40).rename(columns={"a": "lat", "b": "lon"})
     folder = analyze(frame, eps="1m", min_pts=50, **CONTEXT, show="van").save(tmp_path / "out")

@@ -18,7 +18,8 @@ _MIN_PTS, _GRID_MIN_PTS = 5, (3, 5, 10)  # for rows of weight 1
 _STEPS = 30
 _WIDER = 1.5  # a cluster lasts if eps can be multiplied by this,
 _GROWTH = 1.2  # while its size is multiplied by no more than this
-_LEAST_SHARE = 0.02  # of the rows; chance alone puts a few in clusters that last
+_WHOLE = 0.6  # of the size that a cluster reaches in the end
+_LEAST_SHARE = 0.06  # of the rows; chance alone puts a few in clusters that last
 _TIED = 0.9
 
 
@@ -96,7 +97,7 @@ def _lasting_shares(
 ) -> list[tuple[float, float]]:
     """For each eps, the share of the weight in lasting clusters: without and with the whole ones.
 
-    A cluster is whole if no eps would make it grow, as when it is all of its group.
+    A cluster is whole if no eps would add much to it, as when it is most of its group.
     """
 
     def sizes_at(eps: float) -> np.ndarray:
@@ -105,10 +106,10 @@ def _lasting_shares(
 
     shares, total, final = [], weights.sum(), sizes_at(np.finfo(float).max)
     for eps in radii:
-        limit = _GROWTH * sizes_at(eps)
-        lasts = (limit > 0) & (sizes_at(_WIDER * eps) <= limit)
+        sizes = sizes_at(eps)
+        lasts = (sizes > 0) & (sizes_at(_WIDER * eps) <= _GROWTH * sizes)
         shares.append(
-            (weights[lasts & (final > limit)].sum() / total, weights[lasts].sum() / total)
+            (weights[lasts & (sizes < _WHOLE * final)].sum() / total, weights[lasts].sum() / total)
         )
     return shares
 
