@@ -32,19 +32,6 @@ from densweep.methods.shared.method import Data
 SUITES = ("measurements", "shapes")
 
 
-def study_inputs(table):
-    """What a study hands to the choice: the rows, DBSCAN's best setting, and the verdict."""
-    data = Data(*coded(table, "euclidean", None), range(table.shape[1]))
-    if densweep.separation_test(table, replicates=19).verdict == "no clusters":
-        return data, None, False
-    found = densweep.recommend(table)
-    return (
-        data,
-        DbscanResult(found[0].eps, found[0].min_pts, found[0].labels) if found else None,
-        True,
-    )
-
-
 def mixture_by_bic(table):
     tried = product(range(1, 10), ("full", "tied", "diag"))
     fits = [
@@ -75,10 +62,13 @@ def ari(truth, labels):
 
 def scores(table, references, with_peers):
     """By contestant: its score against the reference that suits it best."""
-    data, dbscan, has_clusters = study_inputs(table)
+    # The comparison has no part in the answer, so only DBSCAN is in it.
+    study = densweep.analyze(table, methods=["dbscan"])
+    table = standardised(table)
+    recommended = densweep.recommend(table)
     automatic = {
-        "Answer": choose_answer(data, dbscan, has_clusters).segments,
-        "DBSCAN": dbscan.labels if dbscan else np.zeros(len(table), int),
+        "Answer": study.labels["segment"].fillna(-1).to_numpy(int),
+        "DBSCAN": recommended[0].labels if recommended else np.zeros(len(table), int),
     }
     if with_peers:
         automatic["HDBSCAN"] = HDBSCAN(copy=True).fit_predict(table)
@@ -104,7 +94,7 @@ def print_row(*cells):
 def print_scores(suite, tables, options):
     by_family = defaultdict(list)
     for name, table, references in tables:
-        found = scores(standardised(table), references, not options.no_peers)
+        found = scores(table, references, not options.no_peers)
         by_family[name.split()[0]].append(list(found.values()))
     print_row(suite, *found)
     print_row(*["---"] * (len(found) + 1))

@@ -32,7 +32,7 @@ def test_the_first_screen_has_the_answer(report, results):
         ".chosen"
     )
     assert page.locator(".warning").count() == len(found["warnings"]) > 0
-    picture = page.locator("#figure-clusters img").bounding_box()
+    picture = page.locator("#figure-answer img").bounding_box()
     assert picture["y"] + 0.8 * picture["height"] < 800
 
 
@@ -74,7 +74,7 @@ def test_the_methods_are_listed_and_a_skipped_one_has_a_reason_but_no_figure(rep
 
 def test_without_javascript_the_findings_and_the_maps_remain(report):
     page = report("shops", java_script_enabled=False)
-    for part in "h1", "#figure-clusters", ".heat", "#relabel", ".cluster", "#figure-tests":
+    for part in "h1", "#figure-answer", ".heat", "#relabel", ".cluster", "#figure-tests":
         assert page.locator(part).first.is_visible()
     assert not page.locator("#x-axis").is_visible()
 
@@ -94,7 +94,7 @@ def test_a_misspelt_column_to_show_is_named(results, tmp_path):
     config = json.loads((moved / "study.json").read_text())
     config["tables"]["shops"]["show"] = ["shop idd"]
     failed = snakemake(moved, config, "results/shops/steps/explorer.json", check=False)
-    assert "show: there is no column 'shop idd'" in failed.stderr
+    assert "`show`: there is no column 'shop idd'" in failed.stderr
 
 
 def test_a_typical_category_is_shown_as_the_table_has_it(report):
