@@ -25,7 +25,6 @@ from sklearn.mixture import GaussianMixture
 import densweep
 from densweep.answer.checks import check_answer
 from densweep.answer.choice import choose_answer
-from densweep.answer.result import DbscanResult
 from densweep.engine.source import coded
 from densweep.methods.shared.method import Data
 

@@ -10,18 +10,22 @@ import argparse
 from unittest.mock import patch
 
 import numpy as np
-from answer import SUITES, ari, print_row, study_inputs
+from answer import SUITES, ari, print_row
 from answer_tables import generated, standardised
 from sklearn.linear_model import LogisticRegression
 
+import densweep
 from densweep.answer import election
 from densweep.answer.choice import choose_answer
+from densweep.answer.result import DbscanResult
 from densweep.engine.metrics import euclidean
 from densweep.engine.search import neighbor_index
+from densweep.engine.source import coded
 from densweep.engine.workers import Workers
 from densweep.methods.density.peak_candidates import DEPTH, MIN_PTS
 from densweep.methods.density.peak_tree import Neighbors, PeakTree
 from densweep.methods.mixtures import candidates
+from densweep.methods.shared.method import Data
 
 MOVES = [
     (candidates, "TOLERANCE", (0.03, 0.12)),
@@ -61,6 +65,19 @@ def print_peaks(seeds):
     )
     print_row(*["---"] * 5)
     print_row(slope, np.exp(-fit.intercept_[0] / slope), *(np.array(powers) / slope))
+
+
+def study_inputs(table):
+    """What a study hands to the choice: the rows, DBSCAN's best setting, and the verdict."""
+    data = Data(*coded(table, "euclidean", None), range(table.shape[1]))
+    if densweep.separation_test(table, replicates=19).verdict == "no clusters":
+        return data, None, False
+    found = densweep.recommend(table)
+    return (
+        data,
+        DbscanResult(found[0].eps, found[0].min_pts, found[0].labels) if found else None,
+        True,
+    )
 
 
 def print_votes(seeds):

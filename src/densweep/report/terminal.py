@@ -63,7 +63,7 @@ def _unusual(summary: Summary) -> Iterator[str]:
     if (outliers := summary.get("outliers")) and outliers["top"]:
         worst = outliers["top"][0]
         rows = count(outliers["unusual"], "row")
-        yield f"Unusual: {rows}, most of all row {worst['row']} ({worst['reason']})."
+        yield f"Unusual: {rows}. The oddest is row {worst['row']}: {worst['reason']}."
 
 
 def _eps_with_unit(summary: Summary) -> list[str]:
