@@ -108,7 +108,8 @@ def test_a_method_that_fails_is_skipped_and_its_traceback_logged(monkeypatch, ca
 @pytest.mark.parametrize("name", NAMES)
 def test_a_result_comes_back_from_its_file(name, tmp_path):
     metric = "matching" if name == "rock" else "euclidean"
-    data = Data(*coded(POINTS[:200].round(), metric, None), ["a", "b"])
+    table = np.tile(POINTS[:200].round(), 25 if name == "graph" else 1)
+    data = Data(*coded(table, metric, None), [f"x{at}" for at in range(table.shape[1])])
     result = run_method(name, data, K, GIVEN.get(name, {}))
     assert not result.skipped
     save(result, tmp_path / "result.npz")
@@ -180,3 +181,10 @@ def test_a_class_of_only_excluded_rows_does_not_count():
     frame = pd.DataFrame({"x": [None, 2, 4.5, 8, 9], "t": list("abbbb")})
     with pytest.raises(InputError, match="fewer than two classes"):
         prepare(Table.of(frame), ["x"], truth="t")
+
+
+def test_a_narrow_table_misses_the_graph_only_if_it_was_named():
+    comparison = {"methods": [run_method("graph", DATA, K, {})._asdict()]}
+    assert not list(method_warnings(comparison, "euclidean", {"methods": "all"}))
+    (warning,) = method_warnings(comparison, "euclidean", {"methods": ["graph"]})
+    assert "for wide tables" in warning
