@@ -1,5 +1,7 @@
 """A wide table is answered by its neighbour graph, where that supports its groups."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from known_groups import data_of, three_bells
@@ -9,6 +11,7 @@ import densweep
 from densweep.answer import choice
 from densweep.answer.checks import check_answer
 from densweep.answer.choice import choose_answer
+from densweep.answer.communities import supported_communities
 from densweep.answer.result import Answer
 from densweep.methods import graph
 from densweep.methods.voting.labeller import place
@@ -36,6 +39,24 @@ def test_topics_are_the_answer_without_a_vote(has_clusters, monkeypatch):
 def test_a_narrow_table_never_meets_the_graph(monkeypatch):
     monkeypatch.delattr(graph, "fit")
     assert choose_answer(data_of(three_bells()[0]), None, True).clusters == 3
+
+
+@pytest.mark.parametrize(
+    ("separation", "persistence", "has_clusters", "is_taken"),
+    [
+        (0.7, 0.5, True, True),
+        (0.4, 0.75, True, True),
+        (0.4, 0.5, True, False),
+        (0.7, 0.75, False, False),
+    ],
+)
+def test_a_level_needs_more_support_without_clusters(
+    separation, persistence, has_clusters, is_taken, monkeypatch
+):
+    data = data_of(VECTORS)
+    found = replace(graph.fit(data), persistence=persistence, separation=separation)
+    monkeypatch.setattr(graph, "fit", lambda data: found)
+    assert bool(supported_communities(data, has_clusters, None)) == is_taken
 
 
 def test_cuts_of_one_long_cloud_are_not_taken():

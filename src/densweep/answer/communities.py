@@ -9,7 +9,8 @@ from densweep.methods.voting.ballot import Parameters
 from densweep.methods.voting.labeller import Placement, largest_first
 
 GRAPH = "graph"
-LEAST_PERSISTENCE = 0.8  # arbitrary cuts of one mass move when the resolution does
+LEAST_SEPARATION, LEAST_PERSISTENCE = 0.6, 0.7
+CLEAR_PERSISTENCE = 0.8  # arbitrary cuts of one mass reach the lower bars, but seldom this one
 
 
 def supported_communities(data: Data, has_clusters: bool | None, k: int | None) -> Answer | None:
@@ -17,9 +18,8 @@ def supported_communities(data: Data, has_clusters: bool | None, k: int | None) 
     if k and k > graph.MOST_K:
         return None
     found = graph.fit(data)
-    is_convenience, lasts = has_clusters is False, found.persistence >= LEAST_PERSISTENCE
-    # The few axes that the vote sees hold little of an embedding.
-    if found.clusters == 1 or not (lasts or (data.metric == "cosine" and not is_convenience)):
+    is_convenience = has_clusters is False
+    if found.clusters == 1 or not _is_supported(found, data.metric, is_convenience):
         return None
     if k and k != found.clusters:
         found = graph.fit(data, k)
@@ -55,4 +55,14 @@ def graph_answer(found: graph.Communities, why: str, k: int | None) -> Answer:
         score=found.score,
         runners_up=tuple(rivals),
         alternative=next(supported, None),
+    )
+
+
+def _is_supported(found: graph.Communities, metric: str, is_convenience: bool) -> bool:
+    if is_convenience:
+        return found.persistence >= CLEAR_PERSISTENCE
+    return (
+        metric == "cosine"  # the few axes that the vote sees hold little of an embedding
+        or found.separation >= LEAST_SEPARATION
+        or found.persistence >= LEAST_PERSISTENCE
     )
