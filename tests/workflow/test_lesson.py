@@ -70,7 +70,7 @@ def test_every_method_runs_on_the_subscribers_and_on_the_rings(lesson):
         assert methods["rows"].dropna().to_dict() == dict.fromkeys(
             set(NAMES) - {"rock", "graph"}, rows
         )
-        assert pd.read_csv(folder / "agreement.csv", index_col="method").shape == (14, 14)
+        assert pd.read_csv(folder / "agreement.csv", index_col="method").shape == (16, 16)
     assert methods["truth_ari"][["dbscan", "hdbscan", "chameleon"]].tolist() == [1, 1, 1]
     assert methods["truth_ari"]["kmeans"] < 0.1
     assert methods["longest_link"]["dbscan"] == pytest.approx(0.5041, abs=1e-4)
