@@ -9,7 +9,8 @@ from typing import Any
 from densweep.notebook.in_memory import StudyInMemory
 from densweep.notebook.saved import SavedStudy
 from densweep.notebook.study import Study
-from densweep.study.options import TableOptions, checked
+from densweep.study.options.parsing import checked
+from densweep.study.options.table import TableOptions
 
 
 def analyze(table: Any, **options: Any) -> Study:

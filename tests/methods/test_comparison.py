@@ -17,7 +17,8 @@ from densweep.pipeline.store import load, save
 from densweep.study.comparing import scores
 from densweep.study.comparing.choice import compared
 from densweep.study.comparing.results import Result, run_method, sampled_rows
-from densweep.study.options import LessonOptions, checked
+from densweep.study.options.common import LessonOptions
+from densweep.study.options.parsing import checked
 from densweep.study.prepare import prepare
 from densweep.study.summary import method_warnings
 from densweep.tables.table import Table

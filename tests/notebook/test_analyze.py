@@ -17,7 +17,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import densweep
 from densweep import InputError, analyze, api
-from densweep.study.options import TableOptions
+from densweep.study.options.table import TableOptions
 
 SHOPS = shops().assign(manager=lambda frame: "<i>Ms " + frame["kind"].str[::-1])
 SHOPS = SHOPS.set_axis(np.arange(300)[::-1] * 7)

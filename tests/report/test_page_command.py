@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from densweep.cli import commands as cli
 from densweep.pipeline.config import LessonEntry, TableEntry
 from densweep.report.page.command import commands
-from densweep.study.options import TableOptions
+from densweep.study.options.table import TableOptions
 
 NAME = "-mağaza's $HOME `list`.csv"
 TABLES = [

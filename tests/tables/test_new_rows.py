@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 
 from densweep.notebook.stages import run_stages
 from densweep.study.model import Model
-from densweep.study.options import TableOptions
+from densweep.study.options.table import TableOptions
 from densweep.tables.read import ReadOptions, read_table
 from densweep.tables.table import Habits, Table
 

@@ -10,8 +10,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from running import shops
 
 from densweep import InputError, sweep
-from densweep.study.level_warnings import level_warnings
 from densweep.study.prepare import prepare
+from densweep.study.warnings.levels import level_warnings
 from densweep.tables.describing import describing_columns
 from densweep.tables.preparation import Preparation
 from densweep.tables.read import ReadOptions, read_table

@@ -5,7 +5,7 @@ from running import ROOT, snakemake
 
 from densweep import InputError
 from densweep.pipeline.config import Config, LessonEntry, TableEntry
-from densweep.study.options import checked
+from densweep.study.options.parsing import checked
 
 FILE = str(ROOT / "pyproject.toml")
 

@@ -11,7 +11,7 @@ from running import densweep, snakemake, summary, written_at
 from densweep.lesson.stream import permutation, stream
 from densweep.methods.shared.registry import NAMES
 from densweep.pipeline.store import load
-from densweep.study.options import LessonOptions
+from densweep.study.options.common import LessonOptions
 from densweep.study.prepare import Prepared
 from densweep.study.search import variant_of
 

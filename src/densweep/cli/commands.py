@@ -18,7 +18,9 @@ from densweep.pipeline.folder import claimed
 from densweep.pipeline.store import load
 from densweep.report.terminal import as_options, terminal_lines
 from densweep.study.layout import STEPS
-from densweep.study.options import READING_KEYS, LessonOptions, Options, TableOptions, checked
+from densweep.study.options.common import LessonOptions, Options
+from densweep.study.options.parsing import checked
+from densweep.study.options.table import READING_KEYS, TableOptions
 from densweep.study.results import Summary
 
 _KEYS = {*TableOptions.model_fields, *LessonOptions.model_fields}

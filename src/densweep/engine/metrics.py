@@ -11,6 +11,7 @@ from densweep.engine.distances import formulas
 from densweep.engine.distances.formulas import Measure, Units
 from densweep.errors import InputError
 
+WIDE = 50  # from so many columns on, no single one means much
 EARTH_RADIUS_KM = 6371.0088
 MINKOWSKI_FAMILY = ("euclidean", "manhattan", "chebyshev", "minkowski")
 WHITENED = ("seuclidean", "mahalanobis")

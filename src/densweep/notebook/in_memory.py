@@ -15,7 +15,7 @@ from densweep.pipeline.digests import file_digest
 from densweep.report.page.exploring import shown_texts
 from densweep.study.labels import label_columns
 from densweep.study.model import Model
-from densweep.study.options import TableOptions
+from densweep.study.options.table import TableOptions
 from densweep.study.summary import summarize
 from densweep.tables.frames import as_table
 from densweep.tables.read import ReadOptions, read_table

@@ -30,7 +30,7 @@ from densweep.study import layout
 from densweep.study.events.descriptions import write_places
 from densweep.study.labels import Columns
 from densweep.study.model import Model
-from densweep.study.options import TableOptions
+from densweep.study.options.table import TableOptions
 from densweep.study.results import Summary, SweepRow
 from densweep.study.search import Cut, build_index, cut_at, variant_of
 from densweep.study.sweep import count_cells, write_rows

@@ -19,7 +19,7 @@ from densweep.study.decision import decide, shortlist_settings
 from densweep.study.explanation import Described, explain
 from densweep.study.grouping import Grouping, group_rows
 from densweep.study.hypotheses import build_test, conclude
-from densweep.study.options import TableOptions
+from densweep.study.options.table import TableOptions
 from densweep.study.prepare import Prepared, prepare
 from densweep.study.results import GridValues, TestResult
 from densweep.study.search import Cut, build_index, cut_at, real_variant

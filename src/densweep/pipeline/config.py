@@ -7,7 +7,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from densweep.errors import InputError
 from densweep.study.layout import is_output
-from densweep.study.options import LessonOptions, Section, TableOptions
+from densweep.study.options.common import LessonOptions
+from densweep.study.options.parsing import Section
+from densweep.study.options.table import TableOptions
 from densweep.study.results import Configuration
 
 Folder = Annotated[str, BeforeValidator(lambda given: given or "")]

@@ -11,7 +11,7 @@ from densweep.pipeline.config import Config, LessonEntry, TableEntry
 from densweep.pipeline.digests import code_digest, file_digest
 from densweep.study import layout
 from densweep.study.comparing.choice import Parameters
-from densweep.study.options import checked
+from densweep.study.options.parsing import checked
 from densweep.study.results import GridValues
 from densweep.tables.size import Size, size_of
 

@@ -7,8 +7,8 @@ from densweep.engine.coordinates import latitude_first
 from densweep.report import wording
 from densweep.report.page.command import commands
 from densweep.report.wording import count
-from densweep.study.phrases import some_of
 from densweep.study.results import RivalSummary, Summary
+from densweep.study.warnings.phrases import some_of
 
 _MOST_COLUMNS_NAMED = 12
 _MOST_CLUSTERS_NAMED = 6

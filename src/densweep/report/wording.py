@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from densweep.places.units import show_length
 from densweep.stats.significance.replicates import LEVEL
-from densweep.study.phrases import some_of
 from densweep.study.results import (
     AnswerSummary,
     ClassCounts,
@@ -18,6 +17,7 @@ from densweep.study.results import (
     Summary,
     TruthMatch,
 )
+from densweep.study.warnings.phrases import some_of
 
 if TYPE_CHECKING:  # the command imports this module, and would wait for pandas
     from densweep.tables.preparation import SavedPreparation

@@ -14,9 +14,9 @@ from densweep.study.comparing.scores import UNKNOWN
 from densweep.study.events.descriptions import Describer
 from densweep.study.examples import find_examples, with_examples
 from densweep.study.grouping import Grouping
-from densweep.study.level_warnings import level_warnings
 from densweep.study.prepare import Prepared
 from densweep.study.results import ClassCounts, Explanation, TruthMatch
+from densweep.study.warnings.levels import level_warnings
 from densweep.tables.columns import as_categories, as_numbers, is_time
 from densweep.tables.describing import describing_columns
 from densweep.tables.table import Table

@@ -8,10 +8,10 @@ import numpy as np
 from densweep.engine.metrics import Metric
 from densweep.errors import InputError
 from densweep.stats.levels import STEPS_ARE_DISTANCES, columns_to_drop
-from densweep.study import table_warnings as warn
 from densweep.study.events.context import ContextColumns, RowContext
 from densweep.study.events.scaling import fit_in_context, is_weightless, weightless_warnings
 from densweep.study.results import ColumnChoice, RowCounts
+from densweep.study.warnings import preparing as warn
 from densweep.tables.columns import as_categories
 from densweep.tables.header import tidy_name
 from densweep.tables.preparation import Fitted, Preparation, SavedPreparation

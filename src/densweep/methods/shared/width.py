@@ -3,9 +3,8 @@
 import numpy as np
 
 from densweep.engine.coding import Coding
-from densweep.engine.metrics import MINKOWSKI_FAMILY
+from densweep.engine.metrics import MINKOWSKI_FAMILY, WIDE
 
-WIDE = 50  # columns
 NOT_WIDE = f"is for wide tables, of {WIDE} numeric columns or more"
 _ON_NUMBERS = (*MINKOWSKI_FAMILY, "cosine", "correlation")
 

@@ -6,7 +6,8 @@ import json
 import shlex
 from typing import Any, NamedTuple
 
-from densweep.study.options import LessonOptions, TableOptions
+from densweep.study.options.common import LessonOptions
+from densweep.study.options.table import TableOptions
 from densweep.study.results import Configuration
 
 

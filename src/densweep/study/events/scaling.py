@@ -8,7 +8,7 @@ import numpy as np
 from densweep.errors import InputError
 from densweep.study.events.context import ContextCells
 from densweep.study.events.repeats import repeat_rows
-from densweep.study.phrases import some_of
+from densweep.study.warnings.phrases import some_of
 from densweep.tables.preparation import Fitted
 from densweep.tables.table import Table
 

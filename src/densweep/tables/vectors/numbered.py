@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from densweep.engine.metrics import WIDE
 from densweep.engine.sampling import some_rows
 from densweep.tables.preparing.wild_cells import find_fences
 
-WIDE = 50  # columns
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 50_000
 _LEAST_SPAN = 0.25  # of the range of all the columns together
 _MOST_NARROW = 0.25  # of the columns, as at an image's border

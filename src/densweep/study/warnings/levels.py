@@ -5,7 +5,7 @@ import numpy as np
 from densweep.engine.coding import Coding
 from densweep.engine.metrics import MINKOWSKI_FAMILY
 from densweep.stats.levels import stepped_columns
-from densweep.study.phrases import some_of
+from densweep.study.warnings.phrases import some_of
 from densweep.tables.preparation import Preparation
 
 

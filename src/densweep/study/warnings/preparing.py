@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from densweep.study.phrases import some_of
+from densweep.study.warnings.phrases import some_of
 from densweep.tables.columns import as_numbers
 from densweep.tables.preparation import Preparation
 from densweep.tables.preparing.wild_cells import Fences

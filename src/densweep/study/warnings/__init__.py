@@ -1,0 +1,1 @@
+"""Sentences that change how a result should be read."""
