@@ -32,7 +32,6 @@ rule all:
     default_target: True
     input:
         PLAN.results(),
-        *map(places_of, PLAN.enabled),
 
 
 rule lesson:

@@ -76,6 +76,6 @@ def test_a_default_study(tmp_path, monkeypatch, resolution):
         assert (tmp_path / driver / "report.html").exists()
         # A method that stumbles is skipped, and does not fail the study.
         methods = pd.read_csv(tmp_path / driver / "methods.csv").dropna(subset="clusters")
-        assert set(methods["method"]) == set(METHODS) - {"rock"}  # which needs categories
+        assert set(methods["method"]) == set(METHODS) - {"rock", "graph"}  # for other tables
         for labels in f"{driver}/labels.csv", f"{driver}.csv":
             assert pd.read_csv(tmp_path / labels)["cluster"].equals(clusters)

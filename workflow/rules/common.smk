@@ -137,15 +137,11 @@ def source_of_tested_grid(wildcards):
     return checkpoints.choose.get(study=wildcards.study).output if is_derived else []
 
 
-def places_of(study):
+def places_if_map(wildcards):
     """Where the table's columns decide whether it is a map, this waits for the checkpoint."""
-
-    def files(wildcards):
-        if PLAN.is_metric_open(study):
-            checkpoints.choose.get(study=study)
-        return f"{study}/{PLACES}" if PLAN.is_map(study) else []
-
-    return files
+    if PLAN.is_metric_open(wildcards.study):
+        checkpoints.choose.get(study=wildcards.study)
+    return f"{wildcards.study}/{PLACES}" if PLAN.is_map(wildcards.study) else []
 
 
 def draw_files(wildcards, batches):

@@ -56,8 +56,9 @@ rule explorer:
 
 
 rule report:
-    """The findings, for people."""
+    """The findings, for people. It also asks for the outlines, as `all` must stay a plain list."""
     input:
+        places=places_if_map,
         summary=rules.summarize.output.summary,
         record=RECORD,
         explanation=rules.explain.output.explanation,

@@ -39,7 +39,10 @@ class Plan:
         return self.config.tables.get(self.names[study], self.config.lesson)
 
     def results(self) -> list[str]:
-        return [f"{study}/{name}" for study in self.enabled for name in self[study].result_names]
+        """As far as they are known before any table is read."""
+        files = [f"{study}/{name}" for study in self.enabled for name in self[study].result_names]
+        maps = [each for each in self.tables if not self.is_metric_open(each) and self.is_map(each)]
+        return files + [f"{study}/{layout.PLACES}" for study in maps]
 
     def is_metric_open(self, study: str) -> bool:
         """Whether the table's columns decide the metric."""
