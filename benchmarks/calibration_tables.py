@@ -89,6 +89,28 @@ def two_groups(rng, rows, irrelevant=8, apart=6.0):
     return table
 
 
+def touching(rng, rows):
+    """Two to five groups in the plane, each 4 sd from the one before."""
+    groups = rng.integers(2, 6)
+    centres = 4 * circle(np.cumsum(rng.uniform(-1, 1, groups))).cumsum(axis=0)
+    return rng.normal(rng.choice(centres, rows))
+
+
+def disc_in_a_bowl(rng, rows):
+    """An evenly filled disc, and half a ring around it beyond a narrow gap."""
+    half = rows // 2
+    disc = circle(rng.uniform(0, 2 * np.pi, half)) * np.sqrt(rng.random((half, 1)))
+    radii = np.sqrt(rng.uniform(1.3**2, 1.9**2, (rows - half, 1)))
+    return np.vstack([disc, circle(rng.uniform(0, np.pi, rows - half)) * radii])
+
+
+def diffuse_minorities(rng, rows):
+    """Amounts of a tight main class, and of two classes with twice its spread on either side."""
+    side = rng.choice([0, -1, 1], (rows, 1), p=[0.7, 0.15, 0.15])
+    shifts = side * rng.uniform(2, 5, 5) * rng.choice([-1, 1], 5)
+    return np.exp(0.3 * (shifts + (1 + np.abs(side)) * gaussian(rng, rows, 5)))
+
+
 def independent_categories(rng, rows):
     return np.column_stack([rng.choice(4, rows, p=rng.dirichlet([2] * 4)) for _ in range(8)])
 
@@ -198,6 +220,9 @@ FAINT_CLUSTERS = numeric(
         "The same beside 8 irrelevant columns": lambda rng, rows: two_groups(
             rng, rows, 8, 4 / 2**0.5
         ),
+        "Two to five groups, 4 sd apart": touching,
+        "A disc in a bowl": disc_in_a_bowl,
+        "Two diffuse, skewed minorities": diffuse_minorities,
     }
 )
 OTHER_NO_CLUSTERS = {

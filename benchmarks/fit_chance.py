@@ -8,7 +8,7 @@ Most are evenly filled, which is the hardest case, since no slope holds their de
 import json
 
 import numpy as np
-from sklearn.linear_model import QuantileRegressor
+from scipy.optimize import linprog
 
 from densweep.density.chance import FITTED, roughness, terms
 from densweep.density.sample import SAMPLE_ROWS
@@ -16,7 +16,9 @@ from densweep.density.scales import breadth_of, find_scales
 from densweep.engine.metrics import euclidean
 
 SEED, TABLES = 1, 4500
-QUANTILE = 0.996  # for one scale; a search looks at about five in each view
+# The share that may pass at one scale, of about five in each view. A thin shape gets less, because
+# the null cannot bend into a ring or an arc, and so the level alone must guard it.
+BROAD_RISK, THIN_RISK = 0.015, 0.003
 FEWEST_ROWS = 16
 LONG, BROAD, FINE = 1000, 1.5, 24  # rows, breadth and MinPts
 
@@ -44,10 +46,13 @@ def simulate(rng):
 
 
 def fit(cases):
-    known = [terms(*case[:3]) for case in cases]
+    """Quantile regression, with a quantile for each case, as its dual linear programme."""
+    known = np.array([terms(*case[:3]) for case in cases])
     z_scores = np.sqrt([2 * case[3] for case in cases])
-    model = QuantileRegressor(quantile=QUANTILE, alpha=0, fit_intercept=False)
-    return model.fit(known, z_scores).coef_.round(3).tolist()
+    risks = [BROAD_RISK if case[2] >= BROAD else THIN_RISK for case in cases]
+    bounds = [(-risk, 1 - risk) for risk in risks]
+    dual = linprog(-z_scores, A_eq=known.T, b_eq=np.zeros(known.shape[1]), bounds=bounds)
+    return (-dual.eqlin.marginals).round(3).tolist()
 
 
 def fit_lumps(cases):

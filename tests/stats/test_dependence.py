@@ -67,6 +67,15 @@ def test_a_subsample_is_tested_even_if_the_given_eps_leaves_it_all_noise():
     assert result.cells[0].noise.observed == MOST_ROWS
 
 
+def test_a_subsample_asks_for_the_density_that_a_large_min_pts_means():
+    table, grid = related(50_000, 2), {"eps": 0.8, "min_pts": 1500}
+    result = dependence_test(table, **grid, replicates=19)
+    (cell,) = (each for each in result.cells if (each.eps, each.min_pts) == (0.8, 1500))
+    noise_share = np.mean(densweep.sweep(table, **grid).labels(0.8, 1500) == -1)
+    assert cell.noise.observed / MOST_ROWS == pytest.approx(noise_share, abs=0.05)
+    assert result.p_value == 0.05
+
+
 @pytest.mark.parametrize(
     ("table", "settings", "reason"),
     [

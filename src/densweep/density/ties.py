@@ -61,6 +61,13 @@ def is_coarse(column: np.ndarray) -> bool:
     return len(counts) <= FEW_LEVELS or bool(_is_pile(counts).any())
 
 
+def largest_pile(column: np.ndarray) -> tuple[int, int]:
+    """The rank at which it starts, and its rows; 0 rows for a code, or if there is no pile."""
+    counts = np.unique(column, return_counts=True)[1]
+    piles = np.where(_is_pile(counts) & (len(counts) > FEW_LEVELS), counts, 0)
+    return int(counts[: piles.argmax()].sum()), int(piles.max())
+
+
 def widest_step(column: np.ndarray) -> float:
     """The widest gap that recording may have left in a column; 0 if it has no ties."""
     levels, counts = np.unique(column, return_counts=True)

@@ -69,6 +69,11 @@ class DependenceTest:
         self._given_eps = () if eps is None else eps_values(eps)
         self._min_pts = _DEFAULT_MIN_PTS if min_pts is None else min_pts_values(min_pts)
         self._is_subsample = len(table) > MOST_ROWS
+        # A sample has the same density at a smaller MinPts. Below the default, counts say little.
+        share = MOST_ROWS / len(table) if self._is_subsample and min_pts is not None else 1
+        self._thinned = {
+            each: max(round(each * share), min(each, _DEFAULT_MIN_PTS[0])) for each in self._min_pts
+        }
         self.reason: str | None = None
         rng = generator(seed, "dependence data", 0)
         if coding.metric.name == "precomputed":
@@ -77,7 +82,7 @@ class DependenceTest:
         self._table = table[some_rows(len(table), MOST_ROWS, rng)]
         if np.count_nonzero(np.fmax.reduce(self._table) > np.fmin.reduce(self._table)) < 2:
             self.reason = "it takes two columns that vary for columns to be related"
-        elif len(self._table) <= self._min_pts[0]:
+        elif len(self._table) <= min(self._thinned.values()):
             self.reason = f"{len(self._table)} rows are too few for MinPts {self._min_pts[0]}"
 
     def observed(self) -> np.ndarray:
@@ -111,8 +116,9 @@ class DependenceTest:
         return Dependence(p_value, None, len(draws), len(self._table), statistic, null, cells)
 
     def _counts(self, table: np.ndarray) -> np.ndarray:
-        found = find_hierarchies(self._coding.points(table), self._min_pts, self._eps, threads=1)
-        counts = [found[min_pts].counts(eps) for eps, min_pts in self._grid]
+        sizes = sorted(set(self._thinned.values()))
+        found = find_hierarchies(self._coding.points(table), sizes, self._eps, threads=1)
+        counts = [found[self._thinned[min_pts]].counts(eps) for eps, min_pts in self._grid]
         return np.array([(each.noise, each.clusters) for each in counts], np.float64).ravel()
 
     @property
@@ -127,7 +133,7 @@ class DependenceTest:
         # Sorting forgets how the columns were paired, so the grid cannot favour the data.
         rng = generator(self._seed, "dependence grid", 0)
         points = self._coding.points(shuffle_columns(np.sort(self._table, axis=0), rng))
-        (hierarchy,) = find_hierarchies(points, self._min_pts[:1], threads=1).values()
+        (hierarchy,) = find_hierarchies(points, [min(self._thinned.values())], threads=1).values()
         # With MinPts 1 or many equal rows, only the merges show the table's scale.
         radii = hierarchy.core if hierarchy.core.any() else hierarchy.height
         radii = radii[(radii > 0) & np.isfinite(radii)]
@@ -156,7 +162,8 @@ def dependence_test(
         X: As for `sweep`: used as given, without scaling. Of a large table, a seeded subsample.
         metric: As for `sweep`.
         eps: The radii at which to count. If not given, six are derived from the data.
-        min_pts: The MinPts values at which to count; 5 and 10 if not given.
+        min_pts: The MinPts values at which to count; 5 and 10 if not given. In a subsample,
+            given values are lowered with the rows, but not below 5.
         replicates: How many tables with shuffled columns to draw.
         seed: Decides the subsample and the shuffles.
         p: The exponent of `minkowski`.

@@ -32,6 +32,7 @@ _NULL_MEASUREMENT_ROWS = 300
 # Categories leave valleys in the null too. The data's must be clearly deeper than those.
 _BEYOND_THE_NULL = 1.2
 _MISFIT = 1.15  # the null only resembles coded columns, so the data's valleys count less
+_PLANE_LOOKS, _MORE_LOOKS_BAR = 2, 1.1  # more views than a plane has are more chances to pass
 _SMALL_SHARE = 0.05
 
 
@@ -128,7 +129,8 @@ class SeparationTest:
         scores[0, looks.CODED] /= _MISFIT
         # Each look answers to its own null, so that a noisy one cannot drown the others.
         usual, high = np.quantile(scores, [0.5, 1 - 2 * monte_carlo.LEVEL], axis=0, method="lower")
-        bars = np.maximum(np.maximum(_BEYOND_THE_NULL * usual, high), 1.0)
+        least = _MORE_LOOKS_BAR if len(observed) > _PLANE_LOOKS else 1.0
+        bars = np.maximum(np.maximum(_BEYOND_THE_NULL * usual, high), least)
         clearest = (scores / bars).max(axis=1)
         clearest[clearest < 1] = 0.0
         statistic, null = float(clearest[0]), clearest[1:]
