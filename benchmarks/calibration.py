@@ -17,7 +17,7 @@ from densweep.stats.significance.dependence import dependence_test
 from densweep.stats.significance.replicates import LEVEL
 from densweep.stats.significance.separation import SeparationTest
 
-SEED = 20270106  # the method was developed on other seeds
+SEED = 20270111  # the method was developed on other seeds
 REPEATS = ["300:200", "3000:50", "100000:20"]
 
 

@@ -18,7 +18,7 @@ from densweep.engine.metrics import euclidean
 SEED, TABLES = 1, 4500
 # The share that may pass at one scale, of about five in each view. A thin shape gets less, because
 # the null cannot bend into a ring or an arc, and so the level alone must guard it.
-BROAD_RISK, THIN_RISK = 0.015, 0.003
+BROAD_RISK, THIN_RISK = 0.01, 0.003
 FEWEST_ROWS = 16
 LONG, BROAD, FINE = 1000, 1.5, 24  # rows, breadth and MinPts
 

@@ -31,7 +31,7 @@ NULL_ROWS = 1000
 _NULL_MEASUREMENT_ROWS = 300
 # Categories leave valleys in the null too. The data's must be clearly deeper than those.
 _BEYOND_THE_NULL = 1.2
-_MISFIT = 1.15  # the null only resembles coded columns, so the data's valleys count less
+_MISFIT = 1.25  # the null only resembles coded columns, so the data's valleys count less
 _PLANE_LOOKS, _MORE_LOOKS_BAR = 2, 1.1  # more views than a plane has are more chances to pass
 _SMALL_SHARE = 0.05
 
