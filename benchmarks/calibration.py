@@ -55,6 +55,8 @@ def measure(title, families, repeats, options, decide=finds_clusters):
     print_row(*["---"] * (len(repeats) + 1))
     counts = []
     for name, family in families.items():
+        if options.only not in name:
+            continue
         found = [count_flagged(name, family, *size, decide, options) for size in repeats.items()]
         print_row(name, *map("{}/{}".format, found, repeats.values()))
         counts.append(found)
@@ -63,6 +65,8 @@ def measure(title, families, repeats, options, decide=finds_clusters):
 
 def false_alarms(title, families, repeats, options, decide=finds_clusters):
     counts, tried = measure(title, families, repeats, options, decide), [*repeats.values()]
+    if not len(counts):
+        return
     pooled = zip(counts.sum(axis=0), np.multiply(tried, len(counts)), strict=True)
     print_row("Pooled", *(f"{count}/{total}, {count / total:.1%}" for count, total in pooled))
     worst = binomtest(counts.sum(axis=1).max(), sum(tried), LEVEL, alternative="greater")
@@ -80,6 +84,7 @@ def main():
     parser.add_argument("--replicates", type=int, default=99)
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--jobs", type=int, default=-1)
+    parser.add_argument("--only", default="", help="a part of the names of the families to run")
     options = parser.parse_args()
     repeats = dict(map(int, each.split(":")) for each in options.repeats)
     no_clusters = tables.NO_CLUSTERS | tables.EVEN_SHAPES | tables.OTHER_NO_CLUSTERS

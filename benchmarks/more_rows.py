@@ -23,6 +23,7 @@ KINDS = {  # the centres in standard deviations, and each one's share of the row
     "3 blobs, 4 sd apart": (4 * TRIANGLE, None),
     "2 blobs, 3 sd apart": (3 * TRIANGLE[:2], None),
     "0.2% of the rows, 17 sd away": (17 * TRIANGLE[:2], [0.998, 0.002]),
+    "20 blobs, 8 sd apart": (8 * np.indices((4, 5)).reshape(2, -1).T, None),
     "100 blobs, 8 sd apart": (8 * np.indices((10, 10)).reshape(2, -1).T, None),
 }
 

@@ -66,6 +66,11 @@ def minor_axis(rng):
     return 3 * rng.normal(size=(ROWS, 1)) + shape + rng.normal(0, 0.1, (ROWS, 5))
 
 
+def diffuse_minorities(rng):
+    side = np.repeat([0, -1, 1], [150, 30, 30])[:, None]
+    return np.exp(0.2 * (side * [6, -4, 5, 3, -6] + (1 + np.abs(side)) * lump(rng, 5, 210)))
+
+
 WITHOUT_CLUSTERS = {
     "gaussian": ("euclidean", lump),
     "lognormal": ("euclidean", lambda rng: np.exp(lump(rng))),
@@ -103,15 +108,24 @@ WITH_CLUSTERS = {
     "places": ("geographic", lambda rng: on_date_line(groups(rng))),
     "addresses": ("geographic", addresses),
     "a minor axis": ("euclidean", minor_axis),
+    "diffuse minorities": ("euclidean", diffuse_minorities),
     "skewed amounts": ("euclidean", lambda rng: np.exp(1.5 * groups(rng, 4))),
     "places in radians": ("haversine", lambda rng: np.radians(on_date_line(groups(rng)))),
 }
 
 
+def verdict(table, metric):
+    """Below the chance level no replicate could change it, so none is drawn."""
+    test = SeparationTest(*coded(table, metric, None), seed=0)
+    observed = test.observed()
+    if max(look.score for look in observed) < 1:
+        return "no clusters"
+    return test.conclude(observed, test.draw(range(19), 1)).verdict
+
+
 def verdicts(family, repeats):
     metric, make = family
-    tables = (make(np.random.default_rng(seed)) for seed in range(repeats))
-    return [separation_test(table, metric, replicates=19, threads=1).verdict for table in tables]
+    return [verdict(make(np.random.default_rng(seed)), metric) for seed in range(repeats)]
 
 
 def test_false_alarms_stay_within_the_level():
@@ -227,3 +241,13 @@ def test_the_null_keeps_the_correlations_of_items():
     drawn = Lump(*data[:3], rng).draw(rng).flags
     assert drawn.mean(axis=0) == pytest.approx(data.parts.flags.mean(axis=0), abs=0.04)
     assert np.corrcoef(drawn.T) == pytest.approx(np.corrcoef(data.parts.flags.T), abs=0.09)
+
+
+def test_the_null_tells_whether_an_amount_is_zero_from_how_large_it_is():
+    rng = np.random.default_rng(0)
+    amounts = np.exp(rng.normal(size=(2000, 1)) + rng.normal(0, 0.3, (2000, 2)))
+    data = prepare(*coded(amounts * (rng.random((2000, 2)) > 0.4), "euclidean", None), rng)
+    drawn = Lump(*data[:3], rng).draw(rng).numbers
+    is_zero = drawn < np.quantile(drawn, 0.4, axis=0)
+    assert abs(np.corrcoef(is_zero.T)[0, 1]) < 0.1
+    assert np.corrcoef(drawn[~is_zero.any(axis=1)].T)[0, 1] > 0.7

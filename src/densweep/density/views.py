@@ -13,7 +13,7 @@ Kind = Literal["distances", "scaled", "axes", "columns", "direction", "categorie
 _WHOLE_AXES = 12  # beyond this, neighbours say little about density and are slow to find
 _SKEWED = 4  # the top of a skewed column is this many times as far from its bottom as its median
 _SEARCH_ROWS, _SEARCH_ROUNDS = 2000, 12
-_ROWS_FOR_AN_AXIS, _MOST_AXES = 15, 30  # with fewer rows, some direction parts any table
+_ROWS_FOR_AN_AXIS, _MOST_AXES = 25, 30  # with fewer rows, some direction parts any table
 _LEAST_SIDE = 0.05  # of the rows; cutting off a few outliers is no split
 _NAMED_COLUMNS = 3
 
