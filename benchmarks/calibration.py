@@ -5,6 +5,7 @@ python benchmarks/calibration.py --repeats 300:40 3000:8 100000:1  # a quick loo
 """
 
 import argparse
+import re
 import zlib
 
 import calibration_tables as tables
@@ -55,7 +56,7 @@ def measure(title, families, repeats, options, decide=finds_clusters):
     print_row(*["---"] * (len(repeats) + 1))
     counts = []
     for name, family in families.items():
-        if options.only not in name:
+        if not re.search(options.only, name):
             continue
         found = [count_flagged(name, family, *size, decide, options) for size in repeats.items()]
         print_row(name, *map("{}/{}".format, found, repeats.values()))
@@ -84,7 +85,7 @@ def main():
     parser.add_argument("--replicates", type=int, default=99)
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--jobs", type=int, default=-1)
-    parser.add_argument("--only", default="", help="a part of the names of the families to run")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="run the families that match")
     options = parser.parse_args()
     repeats = dict(map(int, each.split(":")) for each in options.repeats)
     no_clusters = tables.NO_CLUSTERS | tables.EVEN_SHAPES | tables.OTHER_NO_CLUSTERS
