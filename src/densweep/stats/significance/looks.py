@@ -16,7 +16,7 @@ _KINDS = [kind for kind in get_args(Kind) if kind != "categories"]
 _CATEGORIES = 2 * len(_KINDS)
 WHOLE_TABLE = _CATEGORIES + 2
 PLACES = WHOLE_TABLE + 1
-CODES, CATEGORIES = slice(len(_KINDS), _CATEGORIES), slice(_CATEGORIES, WHOLE_TABLE)
+CODED = slice(len(_KINDS), WHOLE_TABLE)
 
 _RIM_ROWS = 2000
 _PLANE_MIN_PTS = (6, 12, 24, 48, 256)

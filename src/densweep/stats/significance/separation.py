@@ -12,6 +12,7 @@ from densweep.density.sample import (
     hides_small_groups,
     whole_table_scale,
 )
+from densweep.density.ties import largest_pile
 from densweep.density.views import View
 from densweep.engine.blas import one_blas_thread
 from densweep.engine.coding import Coding
@@ -31,8 +32,8 @@ NULL_ROWS = 1000
 _NULL_MEASUREMENT_ROWS = 300
 # Categories leave valleys in the null too. The data's must be clearly deeper than those.
 _BEYOND_THE_NULL = 1.2
-# The null only resembles such columns, so the data's valleys there count less.
-_CODE_MISFIT, _CATEGORY_MISFIT = 1.25, 1.15
+# The null only resembles coded columns, and piles least, so the data's valleys there count less.
+_MISFIT, _PILE_MISFIT = 1.15, 1.25
 _PLANE_LOOKS, _MORE_LOOKS_BAR = 2, 1.1  # more views than a plane has are more chances to pass
 _SMALL_SHARE = 0.05
 
@@ -127,8 +128,8 @@ class SeparationTest:
         if self.reason or not len(draws):
             return Separation(None, None, self.reason or monte_carlo.NO_REPLICATES, 0, 0)
         scores = np.vstack([looks.scores_of(observed), draws])
-        scores[0, looks.CODES] /= _CODE_MISFIT
-        scores[0, looks.CATEGORIES] /= _CATEGORY_MISFIT
+        has_pile = any(largest_pile(column)[1] for column in self._data.recorded.T)
+        scores[0, looks.CODED] /= _PILE_MISFIT if has_pile else _MISFIT
         # Each look answers to its own null, so that a noisy one cannot drown the others.
         usual, high = np.quantile(scores, [0.5, 1 - 2 * monte_carlo.LEVEL], axis=0, method="lower")
         least = _MORE_LOOKS_BAR if len(observed) > _PLANE_LOOKS else 1.0
