@@ -12,7 +12,10 @@ from sklearn.metrics import adjusted_rand_score
 
 from densweep import InputError, sweep
 from densweep.engine.search import Search
+from densweep.stats.setting.fraying import is_frayed
 from densweep.stats.setting.recommend import choose, recommend
+from densweep.stats.setting.scoring import Setting
+from densweep.stats.setting.targets import Target
 
 
 def blobs(sizes, centers, spreads=1.0, seed=0):
@@ -179,6 +182,13 @@ def test_touching_blobs_do_not_fray_in_a_large_table():
     assert best.clusters == 3
     expected = sweep(table, best.eps, best.min_pts).labels(best.eps, best.min_pts)
     np.testing.assert_array_equal(best.labels, expected)
+
+
+def test_one_cluster_and_a_crumb_do_not_stand_for_two_groups():
+    groups = np.repeat([0, 1], [900, 100])
+    target = Target.of(groups, np.arange(1000))
+    assert is_frayed(Setting(1.0, 16, np.repeat([0, 1], [995, 5]), target))
+    assert not is_frayed(Setting(1.0, 16, groups, target))
 
 
 def test_a_group_too_small_for_the_sample_is_recommended():

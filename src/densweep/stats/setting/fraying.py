@@ -16,6 +16,7 @@ from densweep.stats.setting.digits import rounded
 from densweep.stats.setting.scoring import Cells, Setting, score
 
 _GROWTH = 3  # of MinPts, from one trial to the next
+_MOST_ERRORS = 4  # the margin above a valley widens to this while the groups still merge
 _MOST_WORK = 1.2e10  # rows times MinPts, in a plane; each two further dimensions cost eightfold
 
 
@@ -44,15 +45,19 @@ def mended(
         dimension = next(each.dimension for each in scales if each.min_pts == guide.min_pts)
         widest = guide.min_pts * rows / len(sampled)
         most = min(widest, _MOST_WORK / rows / 8 ** (dimension / 2 - 1))
-        min_pts = setting.min_pts
+        min_pts, errors = setting.min_pts, 1
         while is_frayed(setting) and min_pts < int(rounded(most, 1)):
             min_pts = int(rounded(min(_GROWTH * min_pts, most), 1))
             # The sample knows its valleys only to within a standard error, so stay above them.
-            margin = math.exp(-1 / math.sqrt(min(min_pts, guide.min_pts)))
-            eps = rounded(guide.eps * (margin * min_pts / widest) ** (1 / dimension), 3)
-            labels, _ = cluster_once(points, eps, float(min_pts), np.ones(rows), threads)
-            trial = Setting(eps, min_pts, labels.astype(np.int32), target)
-            setting, tried = max(setting, trial, key=_quality), tried + 1
+            while errors <= _MOST_ERRORS:
+                margin = math.exp(-errors / math.sqrt(min(min_pts, guide.min_pts)))
+                eps = rounded(guide.eps * (margin * min_pts / widest) ** (1 / dimension), 3)
+                labels, _ = cluster_once(points, eps, float(min_pts), np.ones(rows), threads)
+                trial = Setting(eps, min_pts, labels.astype(np.int32), target)
+                setting, tried = max(setting, trial, key=_quality), tried + 1
+                if not _is_merged(trial):
+                    break
+                errors += 1
     return setting, tried
 
 
@@ -61,4 +66,13 @@ def _quality(setting: Setting) -> float:
     assert setting.target is not None
     clusters = int(setting.labels.max()) + 1
     wanted_share = setting.target.groups / max(clusters, setting.target.groups)
+    if _is_merged(setting):
+        return 0.0
     return score(setting.target, setting.labels, clusters) * wanted_share**0.25
+
+
+def _is_merged(setting: Setting) -> bool:
+    """Whether one cluster is the main one of every group, so that any other is only a crumb."""
+    assert setting.target is not None
+    _, *groups = np.split(setting.labels[setting.target.rows], setting.target.ends[:-1])
+    return len({np.bincount(each[each >= 0], minlength=1).argmax() for each in groups}) == 1
