@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 import psutil
+from places import USERS, trips
 from timing import duration, judged, seconds, table
 from workloads import blobs
 
@@ -19,6 +20,7 @@ from densweep.cli.launch import snakefile
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "-j", "2"]
 RUN = [Path(sys.executable).with_name("densweep"), "run", "-o", "out"]
 ANALYZE = [sys.executable, "-c", "import sys, densweep; densweep.analyze(sys.argv[1])"]
+VISITS = ["--by=user", "--time=time", "--window=10min", "--eps=100m", "--min-pts=5"]
 YARDSTICK = f"""
 rule all:
     input: expand("{{job}}.done", job=range(50))
@@ -76,12 +78,14 @@ def workflow():
         (folder / "Snakefile").write_text(YARDSTICK)
         small = saved(blobs(1000, 6), folder / "small.csv")
         large = saved(blobs(1_000_000, 6), folder / "large.csv")
+        trips(USERS).drop(columns="visit").to_csv(fixes := folder / "fixes.csv", index=False)
         lesson = [*SNAKEMAKE, "-s", snakefile(), "--config", "tables={}"]
         cases = {  # command, repeats, target
             "`snakemake -j 2 lesson`": ([*SNAKEMAKE, "lesson", *lesson[len(SNAKEMAKE) :]], 3, 3),
             "`snakemake -j 2`": (lesson, 2, 12),
             "`densweep run`, 1,000 x 6 CSV": ([*RUN, small], 3, 2),
             "`densweep run`, 1,000,000 x 6 CSV": ([*RUN, large], 1, 6),
+            "`densweep run`, visits in a million GPS fixes": ([*RUN, fixes, *VISITS], 1, 6),
             "`analyze` with its imports, 1,000 x 6": ([*ANALYZE, small], 3, None),
             "`analyze` with its imports, 1,000,000 x 6": ([*ANALYZE, large], 1, 3),
         }

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 import densweep
 from densweep.engine.workers import available_threads
@@ -65,6 +66,11 @@ def test_each_kernel_has_one_signature_so_its_cache_index_cannot_be_mixed_up():
         for metric in "euclidean", "cosine", "gower":
             densweep.sweep(data, 0.1, [1, 2, 5, 70], metric)
             densweep.DBSCAN(1, metric=metric).fit(data).predict(data[:1])
+        densweep.sweep(data, 0.1, [1, 5], sample_weight=np.arange(1, len(data) + 1))
+    for form, dtype in ("csr", np.float64), ("coo", np.float32):
+        counts = sparse.eye_array(50, 100_000, format=form, dtype=dtype)
+        densweep.DBSCAN(0.1, metric="cosine").fit(counts).predict(counts)
+    densweep.sweep(np.random.default_rng(0).normal(size=(2000, 128)), 13, 5)
     modules = [
         module for name, module in sys.modules.items() if name.startswith("densweep.engine.")
     ]

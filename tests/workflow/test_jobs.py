@@ -115,9 +115,10 @@ def test_without_flock_one_run_still_works_and_keeps_out_another(tmp_path, monke
 
 
 def test_a_typed_result_comes_back_from_its_file(tmp_path):
-    variant = Variant(np.eye(2), Coding(Metric("gower"), np.ones(2), {1: ["a", "ş"]}))
+    variant = Variant(np.eye(2), Coding(Metric("gower"), np.ones(2), {1: ["a", "ş"]}), None)
     store.save(variant, tmp_path / "a.npz")
-    rows, coding = store.load(Variant, tmp_path / "a.npz")
+    rows, coding, context = store.load(Variant, tmp_path / "a.npz")
+    assert context is None
     assert (rows.tolist(), coding.to_json()) == ([[1, 0], [0, 1]], variant.coding.to_json())
 
 

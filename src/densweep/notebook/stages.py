@@ -1,11 +1,9 @@
 """Run the stages behind a study's labels and summary in this process."""
 
 import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from densweep.engine.blas import one_blas_thread
 from densweep.engine.linking.index import Index
@@ -43,18 +41,11 @@ class Results(NamedTuple):
 
 
 def run_stages(table: Table, options: TableOptions) -> Results:
-    """The stages that need no search run beside the others, if there is a second core."""
     seed = options.seed
-    with progress(steps=6) as begin, _as_in_a_job(), _background() as later:
+    with progress(steps=6) as begin, _as_in_a_job():
         begin("Preparing")
         prepared = prepare(table, **options.preparing())
         real = real_variant(prepared)
-        scored = later(find_outliers, table, prepared)
-        compared = {
-            name: later(run_in_study, name, prepared, seed, options.k, given, None)
-            for name, given in options.compared.items()
-            if name != "dbscan"
-        }
 
         begin("Searching")
         index = build_index(real)
@@ -74,13 +65,14 @@ def run_stages(table: Table, options: TableOptions) -> Results:
         begin("Checking")
         baseline = noise_baseline(search, cut, options.seeding)
         stability = check_stability(prepared, grouping, seed) if options.replicates else None
+        outliers = find_outliers(table, prepared)
 
         begin("Comparing methods")
-        outliers, methods, comparison, tables = scored(), [], None, None
+        methods, comparison, tables = [], None, None
         if options.compared:
             methods = [
-                run_in_study("dbscan", prepared, seed, options.k, options.compared["dbscan"], cut),
-                *(result() for result in compared.values()),
+                run_in_study(name, prepared, seed, options.k, given, cut)
+                for name, given in options.compared.items()
             ]
             comparison, tables = compare(methods, prepared, options.k, seed)
 
@@ -97,19 +89,6 @@ def run_stages(table: Table, options: TableOptions) -> Results:
         comparison,
     )
     return Results(prepared, search, cut, grouping, outliers, described, methods, tables, findings)
-
-
-@contextmanager
-def _background() -> Iterator[Callable[..., Callable[[], Any]]]:
-    """Yield a function that starts a call, and returns what waits for its result."""
-    if available_threads() == 1:
-        yield partial
-        return
-    pool = ThreadPoolExecutor(1)
-    try:
-        yield lambda *call: pool.submit(*call).result
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
