@@ -123,8 +123,8 @@ def test_precomputed_distances_get_no_verdict_and_the_reason(results):
 
 def test_the_methods_that_suit_the_metric_run_and_the_others_say_why(results):
     notes = pd.read_csv(results / "jaccard/methods.csv", index_col="method")["note"]
-    skipped = {"kmeans", "mixture", "birch", "denclue", "clique", "graph"}
-    assert set(notes.dropna().index) == skipped
+    assert notes.pop("graph").startswith("Skipped: is for wide tables")
+    assert set(notes.dropna().index) == {"kmeans", "mixture", "birch", "denclue", "clique"}
     assert notes.dropna().str.fullmatch("Skipped: needs numeric .* the metric is jaccard").all()
     assert summary(results / "jaccard")["warnings"] == []
     assert "k-means was skipped: needs numeric" in summary(results / "gower")["warnings"][-1]
